@@ -1,0 +1,44 @@
+"""Readers for network files. Each returns a `Listing`, and none cleans it."""
+
+import re
+from pathlib import Path
+
+from linkbench.formats.edgelist import read_edge_list
+from linkbench.formats.graphs import read_gml, read_graphml
+from linkbench.formats.matrix import read_matlab, read_matrix_market, read_matrix_table
+from linkbench.formats.pajek import read_pajek
+from linkbench.formats.source import open_source
+from linkbench.formats.table import Table, from_text, read_table
+from linkbench.listing import Listing, Reading
+
+_HEAD = 2**16
+# networkx's write_edgelist ends each line with a dictionary.
+_ATTRIBUTES = re.compile(r"(?m) \{(?:[^\n{]*?'weight': ([^,}\n]+))?[^\n{]*\}$")
+
+
+def read_listing(path: Path, reading: Reading) -> Listing:
+    """Read a network file. Its content tells the format, so its name does not matter."""
+    source = open_source(path)
+    if source.is_workbook:
+        return _from_table(read_table(source, reading.sheet), reading)
+    if source.data.startswith(b"MATLAB") or source.suffix == ".mat" and b"\0" in source.data:
+        return read_matlab(source.data, reading.sheet)
+    if source.data[:14].lower() == b"%%matrixmarket":
+        return read_matrix_market(source.data)
+    if b"<graphml" in source.data[:_HEAD]:
+        return read_graphml(source.data, reading)
+    text = source.text()
+    head = text[:_HEAD]
+    if re.search(r"(?im)^[ \t]*\*(vertices|network)\b", head):
+        return read_pajek(text)
+    if re.search(r"(?m)^[ \t]*graph\s*\[", head):
+        return read_gml(text, reading)
+    if _ATTRIBUTES.search(head):
+        text = _ATTRIBUTES.sub(r" \1", text)
+    return _from_table(from_text(text), reading)
+
+
+def _from_table(table: Table, reading: Reading) -> Listing:
+    if not table.cells.size:
+        return Listing([], [])
+    return read_matrix_table(table, reading) or read_edge_list(table, reading)

@@ -1,0 +1,77 @@
+"""networkx graphs, and the formats that networkx reads for us: GML and GraphML."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+
+from linkbench.formats.source import parsing
+from linkbench.listing import Listing, Reading
+
+_WEIGHTS = ("weight", "Weight", "value")
+_TIMES = ("time", "timestamp")
+
+
+def from_networkx(
+    graph: Any, reading: Reading, names: Mapping[Hashable, str] | None = None
+) -> Listing:
+    """The graph's links. `reading.weight` and `reading.time` name edge attributes."""
+    edges = list(graph.edges(data=True))
+    name = (lambda node: node) if names is None else names.__getitem__
+    return Listing(
+        sources=[name(u) for u, _, _ in edges],
+        targets=[name(v) for _, v, _ in edges],
+        weights=_attribute(edges, (reading.weight,) if reading.weight else _WEIGHTS),
+        times=_attribute(edges, (reading.time,) if reading.time else _TIMES) if reading.timed else None,
+        nodes=[name(node) for node in graph],
+        directed=graph.is_directed(),
+        mutual=not graph.is_directed(),
+    )
+
+
+def read_gml(text: str, reading: Reading) -> Listing:
+    import networkx as nx
+
+    # networkx refuses repeated edges unless the file says that it is a multigraph.
+    text = re.sub(r"\bmultigraph\s+[01]", "", text)
+    text = re.sub(r"(?m)(^|\s)graph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
+    with parsing("GML"):
+        graph = nx.parse_gml(text, label="id")
+    return from_networkx(graph, reading, _labels(graph))
+
+
+def read_graphml(data: bytes, reading: Reading) -> Listing:
+    import networkx as nx
+
+    with parsing("GraphML"):
+        graph = nx.read_graphml(io.BytesIO(data), force_multigraph=True)
+    return from_networkx(graph, reading, _labels(graph))
+
+
+def distinct_names(labels: Mapping[Any, str]) -> dict[Any, str]:
+    """Each node's label, followed by its id where two nodes share one."""
+    uses = Counter(labels.values())
+    return {key: text if uses[text] == 1 else f"{text} ({key})" for key, text in labels.items()}
+
+
+def _labels(graph: Any) -> dict[Hashable, str]:
+    return distinct_names(
+        {
+            node: str(data.get("label", data.get("name", ""))).strip() or str(node)
+            for node, data in graph.nodes(data=True)
+        }
+    )
+
+
+def _attribute(edges: list[Any], keys: tuple[Hashable, ...]) -> np.ndarray | None:
+    """The first of these attributes that any edge has, NaN where it is not a number."""
+    import pandas as pd
+
+    for key in keys:
+        if any(key in data for _, _, data in edges):
+            column = pd.Series([str(data.get(key)) for _, _, data in edges])
+            return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float)
+    return None

@@ -1,0 +1,161 @@
+"""Links as a source lists them, and the one place where they are cleaned into a network."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from linkbench.errors import LinkbenchError, counted, some, suggestion
+from linkbench.network import Network
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a network. Whatever is None is taken from the source."""
+
+    directed: bool | None = None
+    weighted: bool = False
+    log_weights: bool = False  # use log(1 + weight)
+    header: bool | None = None
+    source: str | int | None = None  # columns, by name or by number from 1
+    target: str | int | None = None
+    weight: str | int | None = None
+    time: str | int | None = None
+    timed: bool = False  # times are needed, so find their column if `time` names none
+    sheet: str | None = None
+    decimal: Literal[".", ","] | None = None
+    exclude: Sequence[Hashable] = ()  # nodes to leave out
+
+    @property
+    def uses_weights(self) -> bool:
+        return self.weighted or self.log_weights or self.weight is not None
+
+
+@dataclass
+class Listing:
+    """What every reader returns: the links as listed, with their loops and repeats."""
+
+    sources: Sequence[Hashable] | np.ndarray
+    targets: Sequence[Hashable] | np.ndarray
+    weights: np.ndarray | None = None  # NaN where one is missing
+    times: np.ndarray | None = None
+    nodes: Sequence[Hashable] = ()  # declared nodes, kept even without a link
+    directed: bool | None = None  # None if the source does not say
+    mutual: np.ndarray | bool = False  # which links the source declares to run both ways
+    lines: np.ndarray | None = None  # the line of each link, for messages
+    notes: list[str] = field(default_factory=list)
+
+
+def clean(listing: Listing, name: str, reading: Reading) -> Network:
+    """Drop loops, merge repeats, put the nodes in order, and note all that was done."""
+    directed = bool(listing.directed if reading.directed is None else reading.directed)
+    nodes, ends = _numbered(listing, reading.exclude)
+    notes = list(listing.notes)
+    present = (ends >= 0).all(axis=1)
+    if reading.exclude:
+        notes.append(f"left out {some(reading.exclude)}, with {counted((~present).sum(), 'link')}")
+    loops = present & (ends[:, 0] == ends[:, 1])
+    empty = present & ~loops & (listing.weights == 0)
+    kept = present & ~loops & ~empty
+    weights, about_weights = _checked_weights(listing, kept, reading)
+
+    rows = np.flatnonzero(kept)
+    ends = ends[rows]
+    if not len(rows):
+        raise LinkbenchError("there are no links. Give one on each row, such as 'fox,hare'.")
+    if directed:
+        back = np.broadcast_to(listing.mutual, kept.shape)[rows]
+        rows, ends = np.r_[rows, rows[back]], np.r_[ends, ends[back, ::-1]]
+    ordered = ends if directed else np.sort(ends, axis=1)
+    keys, link = np.unique(ordered[:, 0] * len(nodes) + ordered[:, 1], return_inverse=True)
+    if weights is not None:
+        weights = _merged_weights(weights[rows], link, (ends != ordered).any(axis=1))
+        weights = np.log1p(weights) if reading.log_weights else weights
+    times = None
+    if listing.times is not None:
+        times = np.full(len(keys), np.inf)
+        np.minimum.at(times, link, listing.times[rows])
+
+    facts = [
+        counted(len(nodes), "node"),
+        counted(len(keys), "directed link" if directed else "undirected link"),
+        f"{counted(len(rows) - len(keys), 'repeat')} merged",
+        f"{counted(loops.sum(), 'loop')} dropped",
+        about_weights,
+    ]
+    if empty.any():
+        notes.append(f"{counted(empty.sum(), 'pair')} of weight 0 taken as not linked")
+    notes = [", ".join(facts), *notes, *_lookalikes(nodes)]
+    links = np.column_stack(np.divmod(keys, len(nodes)))
+    return Network(name, nodes, links, directed, weights, times, tuple(notes))
+
+
+def name_order(name: Hashable) -> tuple[int, int, str]:
+    """Whole numbers by value, then other names by their text."""
+    text = str(name)
+    return (0, int(text), text) if text.isdecimal() and len(text) < 40 else (1, 0, text)
+
+
+def _numbered(
+    listing: Listing, exclude: Sequence[Hashable]
+) -> tuple[tuple[Hashable, ...], np.ndarray]:
+    """The nodes in order, and each link's ends as places among them: -1 if left out."""
+    parts = (listing.sources, listing.targets, listing.nodes)
+    mentions = np.concatenate([np.fromiter(part, object, len(part)) for part in parts])
+    codes, unique = pd.factorize(mentions)
+    names = [name.item() if isinstance(name, np.generic) else name for name in unique]
+    unwanted = {str(name) for name in exclude}
+    if unknown := unwanted and unwanted - (known := {str(name) for name in names}):
+        word = min(unknown)
+        raise LinkbenchError(f"there is no node '{word}' to leave out. {suggestion(word, known)}")
+    order = sorted(range(len(names)), key=lambda code: name_order(names[code]))
+    order = [code for code in order if str(names[code]) not in unwanted]
+    place = np.full(len(names), -1)
+    place[order] = np.arange(len(order))
+    ends = place[codes[: 2 * len(listing.sources)]].reshape(2, -1).T
+    return tuple(names[code] for code in order), ends
+
+
+def _checked_weights(
+    listing: Listing, kept: np.ndarray, reading: Reading
+) -> tuple[np.ndarray | None, str]:
+    """The weights if they are to be used, and a few words about them."""
+    weights = listing.weights
+    if not reading.uses_weights:
+        if weights is None:
+            return None, "no weights"
+        negative = (weights[kept] < 0).sum()
+        return None, "weights ignored" + (f" ({negative:,} negative)" if negative else "")
+    if weights is None:
+        raise LinkbenchError("there are no weights. Name their column, or read it unweighted.")
+    faults = {"missing": np.isnan(weights), "infinite": np.isinf(weights), "negative": weights < 0}
+    for fault, found in faults.items():
+        for row in np.flatnonzero(found & kept)[:1]:
+            line = "" if listing.lines is None else f"line {listing.lines[row]}: "
+            raise LinkbenchError(
+                f"{line}the weight of {listing.sources[row]} to {listing.targets[row]} is {fault}. "
+                "Weights must be positive numbers: correct it, or read the network unweighted."
+            )
+    return weights, "weights used as log(1 + w)" if reading.log_weights else "weights used"
+
+
+def _merged_weights(weights: np.ndarray, link: np.ndarray, flipped: np.ndarray) -> np.ndarray:
+    """Repeats add up, but an undirected link listed once each way at one weight counts once."""
+    forth, back = (np.bincount(link, weights * way) for way in (~flipped, flipped))
+    mirrored = (np.bincount(link) == 2) & (forth == back)
+    return np.where(mirrored, forth, forth + back)
+
+
+def _lookalikes(nodes: Sequence[Hashable]) -> list[str]:
+    """A note on names that may be one node typed in two ways. They may not be, so both stay."""
+    spellings: dict[str, list[str]] = {}
+    for node in map(str, nodes):
+        key = node if node.isdecimal() else re.sub(r"\s+|(?<=\d)\.0$", "", node).casefold()
+        spellings.setdefault(key, []).append(f"'{node}'")
+    alike = [" and ".join(group) for group in spellings.values() if len(group) > 1]
+    if not alike:
+        return []
+    return [f"names that differ only in case or spelling are separate nodes: {some(alike)}"]

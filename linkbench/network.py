@@ -1,0 +1,76 @@
+"""The one network type that every reader gives and every method takes."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from linkbench.seeds import digest
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Named nodes and the links between them, with no loops or repeats.
+
+    Nodes are in order of name and links in order of their ends, so nothing computed from a
+    network depends on the order of the file that it came from.
+    """
+
+    name: str
+    nodes: tuple[Hashable, ...]
+    links: np.ndarray  # m × 2 places in `nodes`; an undirected link has its lower end first
+    directed: bool
+    weights: np.ndarray | None = None  # positive, one for each link
+    times: np.ndarray | None = None  # when each link first appeared
+    notes: tuple[str, ...] = ()  # how the source was read
+
+    @property
+    def n(self) -> int:
+        """The number of nodes."""
+        return len(self.nodes)
+
+    @property
+    def m(self) -> int:
+        """The number of links."""
+        return len(self.links)
+
+    @property
+    def pairs(self) -> int:
+        """How many links there could be."""
+        return self.n * (self.n - 1) // (1 if self.directed else 2)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """A[i, j] is the weight of the link from i to j, or 1. Symmetric if undirected."""
+        weights = np.ones(self.m) if self.weights is None else self.weights
+        ends = tuple(self.links.T.astype(np.int32))
+        matrix = sparse.csr_array((weights, ends), shape=(self.n, self.n))
+        return matrix if self.directed else matrix + matrix.T
+
+    @cached_property
+    def checksum(self) -> str:
+        """A hash of all that a result can depend on."""
+        content = hashlib.sha256(self.links.astype("<i8").tobytes())
+        for values in (self.weights, self.times):
+            content.update(b"-" if values is None else values.astype("<f8").tobytes())
+        return digest([str(node) for node in self.nodes], self.directed, content.hexdigest())
+
+    def keeping(self, chosen: np.ndarray) -> Self:
+        """The same nodes with only the links that a mask selects."""
+        return replace(
+            self,
+            links=self.links[chosen],
+            weights=None if self.weights is None else self.weights[chosen],
+            times=None if self.times is None else self.times[chosen],
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "adjacency"}
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"<Network {self.name}: {self.n:,} nodes, {self.m:,} {kind} links>"
