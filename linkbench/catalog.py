@@ -98,4 +98,6 @@ def _download(entry: Entry) -> Path:
     import pooch
 
     downloader = pooch.HTTPDownloader(timeout=_TIMEOUT)
-    return Path(pooch.retrieve(entry.url, entry.sha256, entry.file, _cache(), downloader=downloader))
+    return Path(
+        pooch.retrieve(entry.url, entry.sha256, entry.file, _cache(), downloader=downloader)
+    )

@@ -26,3 +26,10 @@ def some(items: Iterable[object], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     """'1 link', '2,126 links'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def missing_extra(option: str, extra: str, package: str) -> LinkbenchError:
+    return LinkbenchError(
+        f"{option} needs the '{extra}' extra. Run `pip install {package}`, "
+        f'or `pip install ".[{extra}]"` in a clone of linkbench.'
+    )

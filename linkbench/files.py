@@ -1,6 +1,8 @@
 """Where the shipped files are, and how files are written."""
 
+import hashlib
 import os
+import re
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -26,3 +28,9 @@ def write_whole(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def file_stem(name: str) -> str:
+    """A file name for a user's text: safe on any system, and different for different texts."""
+    safe = re.sub(r"[^a-z0-9@_-]+", "_", name.lower())[:60]
+    return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

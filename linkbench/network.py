@@ -68,6 +68,11 @@ class Network:
             times=None if self.times is None else self.times[chosen],
         )
 
+    def plain(self) -> Self:
+        """The same nodes and links without direction, weights or times."""
+        links = np.unique(np.sort(self.links, axis=1), axis=0)
+        return replace(self, links=links, directed=False, weights=None, times=None)
+
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "adjacency"}
 

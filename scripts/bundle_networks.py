@@ -1,7 +1,7 @@
 """Remake datasets/*.csv from the public-domain collection in Debian's python3-graph-tool.
 
-    apt-get download python3-graph-tool && dpkg -x python3-graph-tool_*.deb unpacked
-    python scripts/bundle_networks.py unpacked/usr/lib/python3/dist-packages/graph_tool/collection
+apt-get download python3-graph-tool && dpkg -x python3-graph-tool_*.deb unpacked
+python scripts/bundle_networks.py unpacked/usr/lib/python3/dist-packages/graph_tool/collection
 """
 
 import csv

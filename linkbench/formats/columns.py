@@ -30,7 +30,9 @@ def role(name: str) -> str | None:
     if paired := _PAIRED.fullmatch("_".join(words)):
         return "source" if paired[1] in "1a" else "target"
     meant = [word for word in words if not _FILLER.fullmatch(word)]
-    roles = {_ROLES.get(word) or _ROLES.get(_FILLER.sub("", word).removesuffix("s")) for word in meant}
+    roles = {
+        _ROLES.get(word) or _ROLES.get(_FILLER.sub("", word).removesuffix("s")) for word in meant
+    }
     return roles.pop() if len(roles) == 1 else None
 
 

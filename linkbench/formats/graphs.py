@@ -25,7 +25,9 @@ def from_networkx(
         sources=[name(u) for u, _, _ in edges],
         targets=[name(v) for _, v, _ in edges],
         weights=_attribute(edges, (reading.weight,) if reading.weight else _WEIGHTS),
-        times=_attribute(edges, (reading.time,) if reading.time else _TIMES) if reading.timed else None,
+        times=_attribute(edges, (reading.time,) if reading.time else _TIMES)
+        if reading.timed
+        else None,
         nodes=[name(node) for node in graph],
         directed=graph.is_directed(),
         mutual=not graph.is_directed(),

@@ -103,7 +103,11 @@ def read_matrix_table(table: Table, reading: Reading) -> Listing | None:
 def _with_labels(table: Table) -> Table | None:
     """The table, its corner cell in place, if names head the rows and columns of its numbers."""
     for candidate in (table, table.with_corner()):
-        corner, columns, rows = candidate.cells[0, 0], candidate.cells[0, 1:], candidate.cells[1:, 0]
+        corner, columns, rows = (
+            candidate.cells[0, 0],
+            candidate.cells[0, 1:],
+            candidate.cells[1:, 0],
+        )
         if not all(columns) or len(rows) > 1000 * len(columns) or not all(rows):
             continue
         shared = len(set(_spelled_as(list(columns), list(rows))) & set(rows))
@@ -116,7 +120,10 @@ def _with_labels(table: Table) -> Table | None:
         zeros = sum(cell in ("", "0", "0.0") for cell in body) > len(body) / 5
         named = not values.all_numbers(columns) and not values.all_numbers(rows)
         if shared > max(len(columns) / 2, 2) or (
-            named and zeros and len(set(rows)) == len(rows) and not names_both_ends([corner, *columns])
+            named
+            and zeros
+            and len(set(rows)) == len(rows)
+            and not names_both_ends([corner, *columns])
         ):
             return candidate
     return None
@@ -160,7 +167,9 @@ def read_matlab(data: bytes, variable: str | None) -> Listing:
         found = {
             name: value
             for name, value in loadmat(io.BytesIO(data)).items()
-            if getattr(value, "ndim", 0) == 2 and value.dtype.kind in "biuf" and min(value.shape) > 1
+            if getattr(value, "ndim", 0) == 2
+            and value.dtype.kind in "biuf"
+            and min(value.shape) > 1
         }
     square = [name for name, value in found.items() if value.shape[0] == value.shape[1]]
     names = [variable] if variable in found else [] if variable else square or list(found)

@@ -40,7 +40,9 @@ class Table:
         """Some of the rows, without the columns that they leave empty."""
         cells = self.cells[chosen]
         used = (cells != "").any(axis=0)
-        return replace(self, cells=cells if used.all() else cells[:, used], lines=self.lines[chosen])
+        return replace(
+            self, cells=cells if used.all() else cells[:, used], lines=self.lines[chosen]
+        )
 
     def from_row(self, start: int) -> Self:
         """The table without the title above a row, and a note that it was skipped."""

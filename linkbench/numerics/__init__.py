@@ -1,1 +1,19 @@
 """The paper's equations: arrays in, arrays out, on the CPU or a GPU."""
+
+from importlib.util import find_spec
+
+from linkbench.errors import LinkbenchError, missing_extra
+from linkbench.numerics.device import CPU, Device
+
+
+def device_named(name: str) -> Device:
+    """'cpu' or 'cuda'."""
+    if name == "cpu":
+        return CPU
+    if name != "cuda":
+        raise LinkbenchError(f"there is no device '{name}'. Choose cpu or cuda.")
+    if find_spec("torch") is None:
+        raise missing_extra("--device cuda", "gpu", "torch")
+    from linkbench.numerics.gpu import Gpu
+
+    return Gpu.first()

@@ -1,0 +1,92 @@
+"""The usual statistics of a network: the paper's Tables 5 and 6."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from linkbench.evaluation.metrics import precision
+from linkbench.evaluation.ranking import rank
+from linkbench.loading import load
+from linkbench.methods.base import quotient
+from linkbench.network import Network
+from linkbench.numerics.perturbation import perturbed
+from linkbench.scores import row_blocks
+from linkbench.seeds import generator
+from linkbench.splits import Split, Splitter
+
+EXACT_DISTANCE_NODES, SAMPLED_SOURCES = 20_000, 1024
+CONSISTENCY_NODES = 3_000
+
+
+def describe(*networks: Any, **options: Any) -> pd.DataFrame:
+    """One row of statistics for each network. The options are those of `load`.
+
+    >>> describe("karate")[["nodes", "links", "clustering"]].round(3)
+       nodes  links  clustering
+    0     34     78       0.571
+    """
+    loaded = [load(network, **options) for network in networks]
+    return pd.DataFrame([{"network": one.name, **statistics(one)} for one in loaded])
+
+
+def statistics(network: Network) -> dict[str, Any]:
+    """Links and reciprocity count arcs; the rest is of the undirected form, without weights.
+
+    What is undefined, or too costly at this size, is None.
+    """
+    arcs = network.adjacency.sign()
+    a = arcs.maximum(arcs.T).tocsr()
+    k = a.sum(axis=1)
+    ends = k.repeat(np.diff(a.indptr)), k[a.indices]
+    triangles = [(a[rows] @ a).multiply(a[rows]).sum(axis=1) for rows in row_blocks(a @ k)]
+    return {
+        "directed": network.directed,
+        "nodes": network.n,
+        "links": network.m,
+        "mean_degree": float(k.mean()),
+        "clustering": float(quotient(np.concatenate(triangles), k * (k - 1)).mean()),
+        "assortativity": float(np.corrcoef(*ends)[0, 1]) if np.ptp(ends[0]) else None,
+        "mean_distance": _mean_distance(a),
+        "heterogeneity": float((k**2).mean() / k.mean() ** 2),
+        "reciprocity": float(arcs.multiply(arcs.T).sum() / network.m) if network.directed else None,
+        "consistency": _structural_consistency(network.plain()),
+    }
+
+
+def _mean_distance(a: sparse.csr_array) -> float:
+    """Over connected pairs. On a very large network, from a sample of the nodes."""
+    linked = np.flatnonzero(np.diff(a.indptr))
+    a, n = a[linked][:, linked], len(linked)
+    sources = np.arange(n)
+    if n > EXACT_DISTANCE_NODES:
+        sources = generator("distance").choice(n, SAMPLED_SOURCES, replace=False)
+    batches = np.array_split(sources, -(-len(sources) // 64))
+    total, pairs = np.sum([_distances_from(a, batch) for batch in batches], axis=0)
+    return float(total / pairs)
+
+
+def _distances_from(a: sparse.csr_array, sources: np.ndarray) -> tuple[float, int]:
+    """The sum and the number of distances from up to 64 nodes, each one a bit of a word."""
+    seen = np.zeros(a.shape[0], dtype=np.uint64)
+    seen[sources] = np.uint64(1) << np.arange(len(sources), dtype=np.uint64)
+    frontier, total, pairs = seen, 0, 0
+    for distance in range(1, 200):
+        frontier = np.bitwise_or.reduceat(frontier.take(a.indices), a.indptr[:-1]) & ~seen
+        if not (reached := int(np.bitwise_count(frontier).sum())):
+            return total, pairs
+        seen, total, pairs = seen | frontier, total + distance * reached, pairs + reached
+    # Each level costs a pass over all links, so a long thin network is better searched plainly.
+    distances = sparse.csgraph.dijkstra(a, indices=sources, unweighted=True)
+    found = distances[np.isfinite(distances)]
+    return found.sum(), len(found) - len(sources)
+
+
+def _structural_consistency(network: Network) -> float | None:
+    """The precision of one perturbation against the links that it removed (Lü et al. 2015)."""
+    if network.n > CONSISTENCY_NODES or network.m < 2:
+        return None
+    removed = Splitter("uniform", 0.1).held_out(network, generator("consistency"))
+    scores = perturbed(network.adjacency, [network.keeping(removed).adjacency])
+    return precision(rank(scores, Split.of(network, removed)))

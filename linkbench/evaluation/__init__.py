@@ -1,0 +1,1 @@
+"""Measuring scores against held-out links, and choosing parameters by such measurements."""

@@ -1,0 +1,1 @@
+"""From records to tables, figures, statistics and the comparison with published values."""
