@@ -2,8 +2,8 @@
 networks:
   - celegans
   - usair
-  - {id: pb, splits: 5}
-  - {id: yeast, splits: 5}
+  - {id: pb, splits: 3}
+  - {id: yeast, splits: 3}
 splits: {count: 20, probe_fraction: 0.1, rule: uniform, seed: 0}
 methods:
   - cn

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from linkbench.errors import LinkbenchError
+from linkbench.errors import LinkbenchError, suggestion
 from linkbench.files import SHIPPED
 
 DATASETS = SHIPPED / "datasets"
@@ -43,6 +43,13 @@ def entries() -> dict[str, Entry]:
     """The catalogue by id, in the paper's order."""
     text = (DATASETS / "catalog.yaml").read_text(encoding="utf-8")
     return {item["id"]: Entry(**item) for item in yaml.safe_load(text)}
+
+
+def entry(name: str) -> Entry:
+    if name.lower() not in entries():
+        cure = suggestion(name, entries())
+        raise LinkbenchError(f"there is no network '{name}' in the catalogue. {cure}")
+    return entries()[name.lower()]
 
 
 def local_file(entry: Entry) -> tuple[str, Path] | None:

@@ -1,5 +1,7 @@
 """The usual statistics of a network: the paper's Tables 5 and 6."""
 
+import logging
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from scipy import sparse
 from linkbench.evaluation.metrics import precision
 from linkbench.evaluation.ranking import rank
 from linkbench.loading import load
+from linkbench.markup import ABSENT, Grid
 from linkbench.methods.base import quotient
 from linkbench.network import Network
 from linkbench.numerics.perturbation import perturbed
@@ -18,6 +21,18 @@ from linkbench.splits import Split, Splitter
 
 EXACT_DISTANCE_NODES, SAMPLED_SOURCES = 20_000, 1024
 CONSISTENCY_NODES = 3_000
+log = logging.getLogger(__name__)
+_COLUMNS = {
+    "nodes": ("Nodes", ","),
+    "links": ("Links", ","),
+    "mean_degree": ("Mean degree", ".2f"),
+    "clustering": ("Clustering", ".3f"),
+    "assortativity": ("Assortativity", ".3f"),
+    "mean_distance": ("Mean distance", ".2f"),
+    "heterogeneity": ("Heterogeneity", ".2f"),
+    "reciprocity": ("Reciprocity", ".3f"),
+    "consistency": ("Consistency", ".3f"),
+}
 
 
 def describe(*networks: Any, **options: Any) -> pd.DataFrame:
@@ -28,6 +43,8 @@ def describe(*networks: Any, **options: Any) -> pd.DataFrame:
     0     34     78       0.571
     """
     loaded = [load(network, **options) for network in networks]
+    for one in loaded:
+        log.info(one.account)
     return pd.DataFrame([{"network": one.name, **statistics(one)} for one in loaded])
 
 
@@ -53,6 +70,17 @@ def statistics(network: Network) -> dict[str, Any]:
         "reciprocity": float(arcs.multiply(arcs.T).sum() / network.m) if network.directed else None,
         "consistency": _structural_consistency(network.plain()),
     }
+
+
+def statistics_grid(described: Sequence[Mapping[Any, Any]]) -> Grid:
+    """The rows of `describe`, without the columns that are empty."""
+    columns = {k: x for k, x in _COLUMNS.items() if any(pd.notna(row[k]) for row in described)}
+    rows = [
+        [row["network"], "yes" if row["directed"] else "no"]
+        + [format(row[k], spec) if pd.notna(row[k]) else ABSENT for k, (_, spec) in columns.items()]
+        for row in described
+    ]
+    return Grid(["Network", "Directed", *(title for title, _ in columns.values())], rows, names=2)
 
 
 def _mean_distance(a: sparse.csr_array) -> float:

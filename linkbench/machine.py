@@ -27,5 +27,6 @@ def require_memory(needed: float, job: str, cure: str) -> None:
     """Refuse a job at once if it would run out of memory."""
     if needed > (free := free_memory()):
         raise LinkbenchError(
-            f"{job} needs about {needed / 1e9:.1f} GB and {max(free, 0) / 1e9:.1f} GB is free. {cure}"
+            f"{job} needs about {needed / 1e9:.1f} GB and {max(free, 0) / 1e9:.1f} GB is free. "
+            f"{cure}"
         )

@@ -1,12 +1,19 @@
 """A table as CSV, Markdown, LaTeX or HTML. In each of them, users' text stays text."""
 
 import html
+import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from linkbench.errors import LinkbenchError
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+ABSENT = "–"
+_SHEET_ROWS = 1_048_575
 # A spreadsheet would run a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"(?![-+]?[\d.]+(e[-+]?\d+)?$)'*[=+\-@\t\r].", re.DOTALL)
 _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
@@ -79,7 +86,7 @@ def latex_text(text: str) -> str:
     return "".join(_LATEX.get(char, char) for char in " ".join(text.split()))
 
 
-def csv_text(frame: pd.DataFrame, digits: str = "%.12g") -> str:
+def csv_text(frame: "pd.DataFrame", digits: str = "%.12g") -> str:
     """CSV in which a name such as '=A1' is led by an apostrophe, as spreadsheets mark text."""
     safe = frame.rename(columns=_as_text)
     for at, dtype in enumerate(frame.dtypes):
@@ -88,6 +95,27 @@ def csv_text(frame: pd.DataFrame, digits: str = "%.12g") -> str:
             if changed := {x: _as_text(x) for x in column.dropna().unique() if _as_text(x) != x}:
                 safe.isetitem(at, column.astype(object).replace(changed))
     return safe.to_csv(index=False, float_format=digits, lineterminator="\n")
+
+
+def workbook(frame: "pd.DataFrame") -> bytes:
+    """An .xlsx file in which every name is a text cell, whatever it looks like."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    if len(frame) > _SHEET_ROWS:
+        raise LinkbenchError(f"{len(frame):,} rows do not fit in a worksheet. Write a .csv file.")
+    book, data = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet("linkbench")
+
+    def text(value: str) -> object:
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        cell.data_type = "s"
+        return cell
+
+    for row in [frame.columns, *frame.itertuples(index=False)]:
+        sheet.append([text(value) if isinstance(value, str) else value for value in row])
+    book.save(data)
+    return data.getvalue()
 
 
 def unmarked(cell: str) -> str:

@@ -59,6 +59,11 @@ class Network:
             content.update(b"-" if values is None else values.astype("<f8").tobytes())
         return digest([str(node) for node in self.nodes], self.directed, content.hexdigest())
 
+    @property
+    def account(self) -> str:
+        """The notes as one sentence."""
+        return f"Read {self.name}: {'; '.join(self.notes)}."
+
     def keeping(self, chosen: np.ndarray) -> Self:
         """The same nodes with only the links that a mask selects."""
         return replace(

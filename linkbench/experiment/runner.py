@@ -178,7 +178,7 @@ def _feasible(
     for subject in subjects:
         network = subject.network
         if subject.entry is None or subject.given is not None:
-            log.info(f"{network.name}: {'; '.join(network.notes)}")
+            log.info(network.account)
         for method in methods:
             if method.applies_to(network):
                 method.check_size(network, check_memory)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from linkbench import catalog
-from linkbench.errors import LinkbenchError, suggestion
+from linkbench.errors import LinkbenchError
 from linkbench.experiment.config import NetworkEntry, Splits
 from linkbench.listing import Listing, Reading, clean
 from linkbench.loading import load, load_entry, name_of
@@ -67,12 +67,7 @@ def entry_name(entry: NetworkEntry) -> str:
 
 def load_subjects(entries: Sequence[NetworkEntry], splits: Splits, folder: Path) -> list[Subject]:
     """Fetch, read and check every network, smallest first. Files are relative to the folder."""
-    known = catalog.entries()
-    for entry in entries:
-        if entry.id is not None and entry.id.lower() not in known:
-            cure = suggestion(entry.id, known)
-            raise LinkbenchError(f"there is no network '{entry.id}' in the catalogue. {cure}")
-    catalog.fetch(known[entry.id.lower()] for entry in entries if entry.id)
+    catalog.fetch([catalog.entry(entry.id) for entry in entries if entry.id])
     subjects = [_subject(entry, splits, folder) for entry in entries]
     return sorted(subjects, key=lambda one: (one.network.n, one.network.name))
 
@@ -80,7 +75,7 @@ def load_subjects(entries: Sequence[NetworkEntry], splits: Splits, folder: Path)
 def _subject(entry: NetworkEntry, splits: Splits, folder: Path) -> Subject:
     options = entry.model_dump(exclude={"id", "file", "name", "probe", "splits"})
     options["timed"] = splits.rule == "time" and not entry.probe
-    listed = catalog.entries()[entry.id.lower()] if entry.id else None
+    listed = catalog.entry(entry.id) if entry.id else None
     if listed:
         network = load_entry(listed, Reading(**options), entry_name(entry))
     else:
@@ -103,7 +98,11 @@ def _joined(network: Network, probe: Network) -> tuple[Network, np.ndarray]:
     reading = Reading(directed=network.directed, weighted=weights is not None)
     listing = Listing(ends[:, 0], ends[:, 1], weights, nodes=network.nodes)
     whole = clean(listing, network.name, reading)
-    held = clean(Listing(*ends[network.m :].T, nodes=whole.nodes), "", Reading(network.directed))
+    held = clean(
+        Listing(ends[network.m :, 0], ends[network.m :, 1], nodes=whole.nodes),
+        "",
+        Reading(network.directed),
+    )
     given = among(pair_keys(whole.links, whole.n), pair_keys(held.links, whole.n))
     if given.all() or whole.m == whole.pairs:
         raise LinkbenchError(f"the probe set of {network.name} leaves no links, or no non-links.")

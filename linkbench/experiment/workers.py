@@ -36,7 +36,11 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
         yield work
 
 
-def in_parallel(units: Sequence[Unit], count: int) -> Iterator[list[Outcome]]:
+def in_parallel(
+    units: Sequence[Unit], count: int, ahead: str = "2 * n_jobs"
+) -> Iterator[list[Outcome]]:
     # One unit at a time, so that each is stored as soon as it is done.
-    pool = joblib.Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    pool = joblib.Parallel(
+        count, return_as="generator_unordered", batch_size=1, pre_dispatch=ahead, max_nbytes=None
+    )
     return pool(joblib.delayed(compute)(unit) for unit in units)

@@ -21,7 +21,7 @@ def read_listing(path: Path, reading: Reading) -> Listing:
     source = open_source(path)
     if source.is_workbook:
         return _from_table(read_table(source, reading.sheet), reading)
-    if source.data.startswith(b"MATLAB") or source.suffix == ".mat" and b"\0" in source.data:
+    if source.data.startswith(b"MATLAB") or (source.suffix == ".mat" and b"\0" in source.data):
         return read_matlab(source.data, reading.sheet)
     if source.data[:14].lower() == b"%%matrixmarket":
         return read_matrix_market(source.data)

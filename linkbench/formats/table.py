@@ -13,6 +13,7 @@ import numpy as np
 
 from linkbench.errors import LinkbenchError, counted, some, suggestion
 from linkbench.formats.source import Source, parsing
+from linkbench.markup import unmarked
 
 SEPARATORS = "\t;|,"  # in order of preference: a file with semicolons may have commas too
 WHITESPACE = " "
@@ -89,6 +90,8 @@ def from_text(text: str) -> Table:
     else:
         between = None if separator == WHITESPACE else separator
         rows, numbers = [line.split(between) for line in lines], list(range(1, len(lines) + 1))
+    if re.search(r"'[=+@-]", text):  # names that linkbench itself marked as text
+        rows = [[unmarked(cell) for cell in row] for row in rows]
     return replace(_grid(rows, numbers), separator=separator, comments=comments)
 
 
@@ -152,7 +155,9 @@ def _grid(rows: Sequence[Sequence[str]], numbers: Sequence[int]) -> Table:
     filled = np.flatnonzero(lengths)
     width = lengths.max(initial=0)
     if len(filled) * width > 4 * lengths.sum() + _MAX_PADDING:
-        raise LinkbenchError(f"line {numbers[lengths.argmax()]} is far longer than the others.")
+        raise LinkbenchError(
+            f"line {numbers[int(lengths.argmax())]} is far longer than the others."
+        )
     cells = np.full((len(filled), width), "", dtype=object)
     flat = (cell.strip() for row in rows for cell in row)
     cells[np.arange(width) < lengths[filled, None]] = np.fromiter(flat, object, lengths.sum())

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from linkbench.errors import LinkbenchError, suggestion
-from linkbench.methods import community, linear, local, plugin, spectral
+from linkbench.methods import community, linear, local, plugin, spectral, stack
 from linkbench.methods.base import Method
 
 MAX_SETTINGS = 10_000
@@ -20,6 +20,7 @@ _ALL = [
     *local.METHODS[3:],
     *community.METHODS,
     *linear.METHODS,
+    *stack.METHODS,
 ]
 # In the order of the tables' columns: the paper's six come first.
 BUILT_IN = {

@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping
 from contextlib import chdir, suppress
 from dataclasses import dataclass
 from importlib import import_module
-from os import dup, dup2, environ
+from os import dup, dup2, environ, fdopen
 from pathlib import Path
 from typing import Any, Literal
 
@@ -80,7 +80,7 @@ def _stop() -> None:
 
 def serve() -> None:
     """Read a program, then answer each request with a matrix, or with a text if it failed."""
-    requests, answers = sys.stdin.buffer, open(dup(1), "wb")  # noqa: SIM115
+    requests, answers = sys.stdin.buffer, fdopen(dup(1), "wb")
     dup2(2, 1)  # what the plug-in prints goes to standard error
     with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
         program = pickle.load(requests)

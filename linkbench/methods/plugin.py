@@ -128,13 +128,13 @@ def _content(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _checked(matrix: np.ndarray | sparse.csr_array, network: Network) -> Scores:
+def _checked(matrix: Any, network: Network) -> Scores:
     """A plug-in's matrix as scores. An undirected pair gets the mean of its two entries."""
     n = network.n
     if matrix.shape != (n, n):
         raise LinkbenchError(f"it returned scores of shape {matrix.shape}, not ({n}, {n}).")
     if sparse.issparse(matrix) and not (np.isfinite(matrix.data) & (matrix.data >= 0)).all():
-        matrix = matrix.toarray()  # type: ignore[union-attr]
+        matrix = matrix.toarray()
     if isinstance(matrix, np.ndarray):
         matrix[(network.adjacency + sparse.eye_array(n)).nonzero()] = 0  # never ranked
         for i, j in np.argwhere(~np.isfinite(matrix))[:1]:

@@ -20,7 +20,7 @@ class Twins:
 
     @classmethod
     def among_rows(cls, matrix: np.ndarray) -> Self:
-        filled = matrix.any(axis=1)
+        filled = np.count_nonzero(matrix, axis=1) > 0
         kinds: dict[bytes, int] = {}
         kind = np.zeros(len(matrix), dtype=int)
         for row in np.flatnonzero(filled):

@@ -1,28 +1,14 @@
 """The tables of a run, in the paper's layout."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from linkbench.description import statistics_grid
 from linkbench.files import write_whole
-from linkbench.markup import Bold, Grid, csv_text, markdown_text
+from linkbench.markup import ABSENT, Bold, Grid, csv_text, markdown_text
 from linkbench.records import Cell
 from linkbench.reporting.results import Results, method_title, metric_title
-
-_STATISTICS = {
-    "nodes": ("Nodes", ","),
-    "links": ("Links", ","),
-    "mean_degree": ("Mean degree", ".2f"),
-    "clustering": ("Clustering", ".3f"),
-    "assortativity": ("Assortativity", ".3f"),
-    "mean_distance": ("Mean distance", ".2f"),
-    "heterogeneity": ("Heterogeneity", ".2f"),
-    "reciprocity": ("Reciprocity", ".3f"),
-    "consistency": ("Consistency", ".3f"),
-}
-ABSENT = "–"
 
 
 def write_tables(results: Results, folder: Path) -> None:
@@ -57,17 +43,6 @@ def metric_grid(results: Results, metric: str, errors: bool = False) -> Grid:
 
 def networks_grid(results: Results) -> Grid:
     return statistics_grid([{"network": results.title(x), **x.statistics} for x in results.records])
-
-
-def statistics_grid(described: Sequence[Mapping[Any, Any]]) -> Grid:
-    """The rows of `describe`, without the columns that are empty."""
-    columns = {k: x for k, x in _STATISTICS.items() if any(pd.notna(row[k]) for row in described)}
-    rows = [
-        [row["network"], "yes" if row["directed"] else "no"]
-        + [format(row[k], spec) if pd.notna(row[k]) else ABSENT for k, (_, spec) in columns.items()]
-        for row in described
-    ]
-    return Grid(["Network", "Directed", *(title for title, _ in columns.values())], rows, names=2)
 
 
 def _cell_text(cell: Cell, errors: bool, bold: bool) -> str:

@@ -1,0 +1,27 @@
+"""linkbench methods"""
+
+import click
+
+
+@click.command("methods", short_help="List the methods.")
+def command() -> None:
+    """List the methods, with the parameter that each tunes and the nodes that it can take.
+
+    \b
+    Example:
+      linkbench methods
+    """
+    from linkbench.markup import Grid
+    from linkbench.methods import BUILT_IN, installed
+
+    rows = [
+        [
+            method.name,
+            method.summary + ("" if method.directed else " (undirected)"),
+            ", ".join(f"{name} {x[0]:g} to {x[-1]:g}" for name, x in method.parameters.items()),
+            f"{method.max_nodes:,}" if method.max_nodes else "any",
+        ]
+        for method in BUILT_IN.values()
+    ]
+    rows += [[name, f"Installed: {point.value}", "", ""] for name, point in installed().items()]
+    click.echo(Grid(["Method", "What it is", "Tunes", "Nodes"], rows, names=3).markdown(), nl=False)

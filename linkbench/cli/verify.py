@@ -1,0 +1,54 @@
+"""linkbench verify"""
+
+from pathlib import Path
+
+import click
+
+from linkbench.cli.common import FOLDER
+from linkbench.errors import LinkbenchError, counted
+
+
+@click.command("verify", short_help="Compare a run with the published figures.")
+@click.argument("folder", type=FOLDER, metavar="DIR")
+@click.option("--against", type=FOLDER, metavar="DIR", help="Compare with another run instead.")
+@click.option(
+    "--max-misses",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Fail beyond this many.  [default: 5% of the cells; none with --against]",
+)
+def command(folder: Path, against: Path | None, max_misses: int | None) -> None:
+    """Show each cell in DIR beside its published value.
+
+    A cell agrees within 0.02 (LR: 0.04), or with --against within 0.005 (LR: 0.015). Only the
+    paper's Table 4 counts towards failure; other papers' figures are shown for interest.
+
+    \b
+    Example:
+      linkbench verify results/directed
+    """
+    from linkbench.reporting.published import allowed_misses, comparison_grid, verify
+    from linkbench.reporting.results import metric_title
+
+    cells = verify(folder, against)
+    if cells.empty:
+        raise LinkbenchError(
+            f"no cell in {folder} has a counterpart in {against or 'the published figures'}. "
+            "Those need the same network, method, metric and split rule."
+        )
+    for (source, metric), group in cells.groupby(["source", "metric"], sort=False):
+        click.echo(f"## {metric_title(metric)}: ours / {source}\n")
+        click.echo(comparison_grid(group).markdown())
+    binding = cells[cells["binding"]]
+    if binding.empty:
+        click.echo("None of these cells is in the paper's Table 4, so none can fail.")
+        return
+    misses = binding[~binding["agrees"]]
+    for x in misses.itertuples():
+        click.echo(f"Miss: {x.network} {x.method} {x.metric} is off by {x.difference:+.3f}.")
+    if max_misses is None:
+        max_misses = 0 if against else allowed_misses(cells)
+    agreeing = f"{len(binding) - len(misses)} of {counted(len(binding), 'cell')} agree"
+    click.echo(f"{agreeing} with {against or 'Table 4'}; {max_misses} may miss.")
+    if len(misses) > max_misses:
+        raise LinkbenchError(f"too many cells disagree: {len(misses)}.")

@@ -1,0 +1,100 @@
+"""From the full matrix D to the arcs worth keeping. An arc runs from j to i if i depends on j."""
+
+import logging
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+from linkbench.errors import LinkbenchError, suggestion
+from linkbench.listing import name_order
+
+log = logging.getLogger(__name__)
+MAX_NODES = {"pmfg": 2_000, "mst": 10_000, "threshold": 10_000, "none": 5_000}
+QUANTILE = 0.95
+
+
+def arcs(
+    matrix: pd.DataFrame,
+    filter: str = "pmfg",
+    *,
+    threshold: float | None = None,
+    quantile: float | None = None,
+) -> pd.DataFrame:
+    """The arcs that a filter keeps, strongest first: source, target, weight, type.
+
+    `pmfg` and `mst` rank each pair by its stronger direction. `threshold` keeps the arcs at or over
+    a value, or a quantile (by default 0.95), and `none` keeps all. No filter keeps an arc that is
+    not positive, and ties are broken by name.
+
+    >>> d = pd.DataFrame([[0, 0.3, 0.1], [0.2, 0, 0], [0, 0.4, 0]], list("abc"), list("abc"))
+    >>> arcs(d, "mst")
+      source target  weight      type
+    0      b      c     0.4  Directed
+    1      b      a     0.3  Directed
+    """
+    check_filter(filter, len(matrix), threshold, quantile)
+    if list(matrix.index) != list(matrix.columns) or matrix.isna().any(axis=None):
+        raise LinkbenchError("D must have the same names on both axes, and no gaps.")
+    order = sorted(range(len(matrix)), key=lambda at: name_order(matrix.index[at]))
+    d, names = matrix.to_numpy(dtype=float), matrix.index[order]
+    source, target = kept_arcs(d[np.ix_(order, order)], filter, threshold, quantile)
+    most = {"mst": len(d) - 1, "pmfg": 3 * (len(d) - 2)}.get(filter, 0)
+    if len(source) < most:
+        log.info(
+            f"The filter kept {len(source):,} arcs, not {most:,}: no other positive pair fits."
+        )
+    weight = d[np.take(order, target), np.take(order, source)]
+    columns = {"source": names[source], "target": names[target], "weight": weight}
+    return pd.DataFrame(columns).assign(type="Directed")
+
+
+def check_filter(filter: str, n: int, threshold: float | None, quantile: float | None) -> None:
+    if filter not in MAX_NODES:
+        raise LinkbenchError(f"there is no filter '{filter}'. {suggestion(filter, MAX_NODES)}")
+    if n > MAX_NODES[filter]:
+        others = " or ".join(f"--filter {name}" for name, most in MAX_NODES.items() if most >= n)
+        raise LinkbenchError(
+            f"the filter {filter} takes up to {MAX_NODES[filter]:,} nodes, and there are {n:,}. "
+            f"Use {others or 'fewer'}."
+        )
+    if (threshold is not None) + (quantile is not None) > (filter == "threshold"):
+        raise LinkbenchError("give a threshold or a quantile, not both, with --filter threshold.")
+    if quantile is not None and not 0 <= quantile <= 1:
+        raise LinkbenchError(f"the quantile must be from 0 to 1, not {quantile}.")
+
+
+def kept_arcs(
+    d: np.ndarray, filter: str, threshold: float | None, quantile: float | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sources and targets of the kept arcs, strongest first. Ties go to the lower index."""
+    n, unit = len(d), np.abs(d).max() * 1e-12 or 1
+    strength = np.rint(d.T / unit)  # of the arc from row to column; equal but for rounding is equal
+    np.fill_diagonal(strength, 0)
+    if filter in ("none", "threshold"):
+        least = 1 if threshold is None else np.rint(threshold / unit)
+        if filter == "threshold" and threshold is None:
+            off_diagonal = strength[~np.eye(n, dtype=bool)]
+            least = np.quantile(off_diagonal, QUANTILE if quantile is None else quantile)
+        pairs = _ranked(strength, strength >= max(least, 1))
+        return pairs[:, 0], pairs[:, 1]
+    stronger = np.maximum(strength, strength.T)
+    pairs = _ranked(stronger, np.triu(stronger > 0))
+    del stronger
+    if filter == "mst":
+        ranks = sparse.csr_array((np.arange(1.0, len(pairs) + 1), tuple(pairs.T)), shape=(n, n))
+        pairs = pairs[np.sort(minimum_spanning_tree(ranks, overwrite=True).data).astype(int) - 1]
+    else:
+        from linkbench.dependency.planar import planar_pairs
+
+        pairs = np.array(planar_pairs(n, pairs), dtype=int).reshape(-1, 2)
+    u, v = pairs[:, 0], pairs[:, 1]
+    forward = strength[u, v] >= strength[v, u]
+    return np.where(forward, u, v), np.where(forward, v, u)
+
+
+def _ranked(strength: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    at = np.flatnonzero(chosen).astype(np.int32)
+    at = at[np.argsort(-strength[chosen], kind="stable")]
+    return np.column_stack(np.divmod(at, len(strength)))

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import linkbench
+from linkbench import description
+from linkbench.cli import main
+from tests import plain
+
+
+@pytest.mark.parametrize("source", ["dolphin", plain.random_network(90, 0.015, True), nx.path_graph(230)])
+def test_statistics_match_networkx(source):
+    network = linkbench.load(source)
+    arcs = plain.as_networkx(network)
+    graph, row = arcs.to_undirected(), linkbench.describe(network).iloc[0]
+    k = np.array([degree for _, degree in graph.degree])
+    distances = [x for _, to in nx.all_pairs_shortest_path_length(graph) for x in to.values() if x]
+    assert (row["nodes"], row["links"]) == (len(graph), arcs.number_of_edges())
+    assert row["mean_degree"] == pytest.approx(k.mean())
+    assert row["clustering"] == pytest.approx(nx.average_clustering(graph))
+    assert row["assortativity"] == pytest.approx(nx.degree_assortativity_coefficient(graph))
+    assert row["mean_distance"] == pytest.approx(np.mean(distances))
+    assert row["heterogeneity"] == pytest.approx((k**2).mean() / k.mean() ** 2)
+    assert row["reciprocity"] == (pytest.approx(nx.reciprocity(arcs)) if network.directed else None)
+
+
+def test_mean_distance_is_sampled_on_large_networks(monkeypatch):
+    exact = linkbench.describe("celegans")["mean_distance"][0]
+    monkeypatch.setattr(description, "EXACT_DISTANCE_NODES", 100)
+    monkeypatch.setattr(description, "SAMPLED_SOURCES", 100)
+    sampled = linkbench.describe("celegans")["mean_distance"][0]
+    assert sampled != exact and sampled == pytest.approx(exact, rel=0.03)
+
+
+def test_consistency_is_high_for_cliques_and_low_for_noise():
+    cliques, noise = linkbench.describe(nx.caveman_graph(5, 12), nx.gnm_random_graph(60, 330, 0))["consistency"]
+    assert cliques > 0.9 and noise < 0.15
+
+
+def test_the_listing_commands(cli):
+    assert cli("describe", "karate", "--format", "csv").stdout.startswith("network,directed,nodes,links,")
+    assert "| karate " in cli("describe", "karate").stdout
+    assert "Zachary" in cli("datasets", "--cite").stdout
+    assert "bundled" in cli("datasets").stdout
+    assert "karate.csv" in cli("datasets", "fetch", "karate").stdout
+    assert "| mpd " in cli("methods").stdout
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_every_help_shows_an_example(cli, name):
+    assert f"  linkbench {name}" in cli(name, "--help").stdout
+
+
+def test_help_imports_no_numerical_library():
+    code = "import sys, linkbench.cli; print({'numpy', 'pandas', 'yaml'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,0 +1,213 @@
+import gzip
+import io
+import zipfile
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import scipy.io
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from linkbench import LinkbenchError, load
+
+CASES = Path(__file__).parent / "input_cases"
+WEB = {("fox", "hare"): 1.5, ("fox", "vole"): 2, ("owl", "vole"): 1250}
+
+
+def links(network):
+    weights = np.ones(network.m) if network.weights is None else network.weights
+    return {(network.nodes[u], network.nodes[v]): w for (u, v), w in zip(network.links, weights, strict=True)}
+
+
+def read(content, name="file.csv", **options):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return load(name, **options)
+
+
+@pytest.mark.parametrize("case", yaml.safe_load((CASES / "cases.yaml").read_text()), ids=lambda x: x["file"])
+def test_input_cases(case):
+    path = CASES / case["file"]
+    if "refused" in case:
+        with pytest.raises(LinkbenchError, match=case["refused"]):
+            load(path)
+        return
+    network = load(path)
+    assert (network.n, network.m) == (case["nodes"], case["links"])
+    assert network.directed == case.get("directed", False)
+    if "total_weight" in case:
+        assert load(path, weighted=True).weights.sum() == case["total_weight"]
+    if "arcs" in case:
+        assert sorted(links(load(path, directed=True))) == [tuple(arc) for arc in case["arcs"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fox,hare,1.5\nfox,vole,2\nowl,vole,1250",
+        "fox hare 1,5\nfox vole 2\nowl vole 1250\n",
+        "fox|hare|1.5\rfox|vole|2\rowl|vole|1.25e3\r",
+        'A title, with a comma\n\nSOURCE,Target,Weight\nfox,hare,1.5\n,,\nfox,vole,2\nowl,vole,"1,250"',
+        "Pond survey\n\nfox\thare\t1.5\nfox\tvole\t2\nowl\tvole\t1250\n",
+        "A survey of who eats whom\nfrom to weight\nfox hare 1.5\nfox vole 2\nowl vole 1250\n",
+        "sep=;\nweight;prey;predator\n1,5;hare;fox\n2;vole;fox\n1.250,0;vole;owl\n",
+        '"","from","to","weight"\n"1","fox","hare",1.5\n"2","fox","vole",2\n"3","owl","vole",1250\n',
+        '"from" "to" "weight"\n"1" "fox" "hare" 1.5\n"2" "fox" "vole" 2\n"3" "owl" "vole" 1250\n',
+        ",eater,eaten,grams\n0,fox,hare,1.5\n1,fox,vole,2\n2,owl,vole,1250\n",
+        "#Protein A,Protein B,score\nfox,hare,1.5\n# a remark\nfox,vole,2\nowl,vole,1250\n",
+        ",,,\n,source,target,weight\n,fox,hare,1.5\n,source,target,weight\n,fox,vole,2\n,owl,vole,1250",
+        "fox hare {'weight': 1.5}\nfox vole {'a': 1, 'weight': 2}\nowl vole {'weight': 1250}\n",
+        "fox,hare,1\nfox,hare,0.5\nfox,vole,2\nowl,vole,1250\nfox,fox,3\nowl,hare,0\n",
+        ",vole,owl,hare,fox\nfox,2,,1.5,\nhare,,,,\nowl,1250,,,\nvole,,,,\n",
+        "Who eats whom\n\nname;Fox;Hare;Owl;Vole\nfox;0;1,5;0;2\nhare;0;0;0;0\nowl;0;0;0;1250\nvole;0;0;0;0",
+        "fox hare owl vole\nfox 0 1.5 0 2\nhare 0 0 0 0\nowl 0 0 0 1250\nvole 0 0 0 0\n",
+        "fox,hare,owl,vole\n0,1.5,0,2\n0,0,0,0\n0,0,0,1250\n0,0,0,0\n",
+        ",hare,vole\nfox,1.5,2\nowl,0,1250\n",
+        '*Vertices 4\n1 "fox"\n2 hare\n3 owl\n4 vole\n*Matrix\n0 1.5 0 2\n0 0 0 0\n0 0 0 1250\n0 0 0 0\n',
+    ],
+)
+def test_the_ways_people_save_one_network(text):
+    assert links(read(text, weighted=True)) == WEB
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("node1,node2\nnode2,node3\n", [("node1", "node2"), ("node2", "node3")]),
+        ("gene1,gene2\ngene3,gene4\n", [("gene1", "gene2"), ("gene3", "gene4")]),
+        ("gene1,gene2\nTP53,MDM2\n", [("TP53", "MDM2")]),
+        ("#a,#b\n#b,#c\n", [("#a", "#b"), ("#b", "#c")]),
+        ("sea grass\tgreen turtle\nkelp\turchin\n", [("kelp", "urchin"), ("sea grass", "green turtle")]),
+        ("1 2\t1 5\n2 3\t1 6\n", [("1", "2"), ("2", "3")]),
+        ("a pp b\nb pp c\nc pd a\n", [("a", "b"), ("b", "c"), ("c", "a")]),
+        ("1 2 1\n2 3 1\n3 1 1\n", [("1", "2"), ("2", "3"), ("3", "1")]),
+        ("0 1 0\n0 0 1\n0 0 0\n", [("1", "2"), ("2", "3")]),
+        ("% bip unweighted\n1 1\n", [("left 1", "right 1"), ("right 1", "left 1")]),
+        ("source,target,type\na,b,Directed\nb,c,Undirected\n", [("a", "b"), ("b", "c"), ("c", "b")]),
+    ],
+)
+def test_files_that_look_like_something_else(text, expected):
+    assert sorted(links(read(text, directed=True))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("a,b,1\nb,c,-2\n", {"weighted": True}, "line 2: the weight of b to c is negative"),
+        ("a,b,1\nb,c,\n", {"weighted": True}, "line 2: .* missing"),
+        ("a,b,1\nb,c,inf\n", {"weighted": True}, "line 2: .* infinite"),
+        ("a,b,1\nb,c,lots\n", {"weighted": True}, "line 2: 'lots' is not a number"),
+        ('a,b,"1,234"\nb,c,2\n', {"weighted": True}, "line 1: '1,234' could have a decimal comma"),
+        ("from,to,weight\na,b,1,5\n", {}, "line 2: this row has 4 cells"),
+        ("a,b\n", {"weighted": True}, "no weights"),
+        ("sea grass turtle\nkelp urchin\n", {}, "line 1: .* double quotes"),
+        ('a,"b\nb,c\n', {}, "line 1: a quotation mark"),
+        ("a,b\n#b,c\n", {}, "line 2: .* a name or a comment"),
+        ("fox,\nfox,hare\nowl,vole\n", {}, "line 1: .* only one end"),
+        ("a,b,01/02/2024\nb,c,02/01/2024\n", {"timed": True}, "line 1: .* day or the month"),
+        ("from,to\na,b\n", {"source": "form"}, "Did you mean 'from'"),
+        ("fox,hare\n", {"exclude": ["fxo"]}, "Did you mean 'fox'"),
+        (",a,b,c,dd\na,0,1,0,0\nb,0,0,1,0\nc,0,0,0,1\nd,0,0,0,0\n", {}, "column 'dd' and no such row"),
+        ("héron,frog\n".encode("latin-1"), {}, "line 1: this is not UTF-8"),
+        ("*Vertices 99999999999\n*Edges\n1 2\n", {}, "limit"),
+        ("", {}, "no links"),
+    ],
+)
+def test_faulty_files_name_the_line_and_the_cause(text, options, message):
+    with pytest.raises(LinkbenchError, match=f"file.csv: .*{message}"):
+        read(text, **options)
+
+
+def test_options_pick_columns_leave_nodes_out_and_take_logs():
+    text = "site,x,y,g\nA,fox,hare,1.5\nA,fox,vole,2\nB,owl,vole,1250\n"
+    network = read(text, source="X", target=3, weight="g", log_weights=True, exclude=["owl"])
+    assert links(network) == {("fox", "hare"): np.log(2.5), ("fox", "vole"): np.log(3)}
+    assert read("source,target\na,b\n", header=False).m == 2
+    assert read("x,y\na,b\n", header=True).m == 1
+    assert read('a,b,"1,234"\n', weighted=True, decimal=",").weights == [1.234]
+
+
+def test_names_that_differ_only_in_case_are_kept_apart_and_reported():
+    network = read("fox,hare\nFox,vole\n")
+    assert network.n == 4 and "'Fox' and 'fox'" in network.account
+
+
+def test_every_container_and_object_gives_the_same_network():
+    graph = nx.DiGraph([(u, v, {"weight": w}) for (u, v), w in WEB.items()])
+    frame = nx.to_pandas_edgelist(graph)
+    nx.write_gml(graph, "w.gml")
+    nx.write_graphml(graph, "w.graphml")
+    nx.write_pajek(graph, "w.net")
+    frame.to_excel("w.xlsx", startrow=2, startcol=1, index=False)
+    nx.to_pandas_adjacency(graph).to_excel("matrix.xlsx")
+    Path("w.gml.gz").write_bytes(gzip.compress(Path("w.gml").read_bytes()))
+    frame.to_csv("w.csv.zip")
+    files = ["w.gml", "w.graphml", "w.net", "w.xlsx", "matrix.xlsx", "w.gml.gz", "w.csv.zip"]
+    for source in [*files, graph, frame, nx.to_pandas_adjacency(graph)]:
+        assert links(load(source, weighted=True, directed=True)) == WEB
+
+
+def test_numbered_formats():
+    a = np.array([[0, 2, 0], [0, 0, 3], [0, 0, 0]])
+    scipy.io.mmwrite("a.mtx", sparse.coo_array(a))
+    scipy.io.savemat("bytes.mat", {"A": a.astype(np.uint8), "n": 3})
+    scipy.io.savemat("sparse.mat", {"net": sparse.csc_array(a.astype(float))})
+    scipy.io.savemat("edges.mat", {"links": np.array([[1, 2, 2], [2, 3, 3]])})
+    for name in ("a.mtx", "bytes.mat", "sparse.mat", "edges.mat"):
+        assert links(load(name, weighted=True, directed=True)) == {(1, 2): 2, (2, 3): 3}
+    assert links(load(a, weighted=True)) == {(0, 1): 2, (1, 2): 3}
+    assert not load(sparse.csr_matrix(a + a.T)).directed
+    assert load(pd.DataFrame({"source": [1, 2], "target": [2, 10], "w": [0.5, 1]})).nodes == (1, 2, 10)
+
+
+def test_a_workbook_with_several_sheets_asks_which():
+    book = openpyxl.Workbook()
+    book.active.append(["a", "b"])
+    book.create_sheet("Spring").append([7, 8.0])
+    book.save("two.xlsx")
+    with pytest.raises(LinkbenchError, match=r"Sheet, Spring\. Pick one with --sheet"):
+        load("two.xlsx")
+    assert load("two.xlsx", sheet="spring").nodes == ("7", "8")
+
+
+def test_an_archive_of_several_files_is_refused():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("a.csv", "a,b")
+        archive.writestr("b.csv", "a,b")
+    with pytest.raises(LinkbenchError, match=r"a\.csv, b\.csv"):
+        read(data.getvalue())
+
+
+@given(st.permutations(["a,b", "c,b", "c,d", "10,a", "9,10"]))
+def test_the_order_of_rows_changes_nothing(rows):
+    assert read("\n".join(rows)).checksum == read("9,10\n10,a\na,b\nb,c\nc,d").checksum
+
+
+SAMPLES = [path.read_bytes() for path in sorted(CASES.iterdir()) if path.suffix != ".yaml"]
+PIECES = [x.encode() for x in [*',;\t \n"#%*-.0129a|[]{}é²', "", "nan", "1e999", "*Arcs", "source"]]
+
+
+@st.composite
+def damaged(draw, samples):
+    data = bytearray(draw(st.sampled_from(samples)))
+    for _ in range(draw(st.integers(1, 6))):
+        at = draw(st.integers(0, len(data)))
+        data[at : at + draw(st.sampled_from([0, 1, 2, 9, 999]))] = draw(st.sampled_from(PIECES))
+    return bytes(data)
+
+
+@settings(max_examples=1500)
+@given(damaged(SAMPLES) | st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary(), st.booleans(), st.booleans())
+def test_any_bytes_give_a_network_or_a_message(data, weighted, timed):
+    try:
+        network = read(data, weighted=weighted, timed=timed)
+    except LinkbenchError as error:
+        assert str(error).startswith("file.csv: ")
+    else:
+        assert network.m and (network.adjacency.data > 0).all() and not network.adjacency.trace()
