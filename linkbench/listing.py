@@ -1,8 +1,9 @@
 """Links as a source lists them, and the one place where they are cleaned into a network."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,8 @@ import pandas as pd
 
 from linkbench.errors import LinkbenchError, counted, some, suggestion
 from linkbench.network import Network
+
+_SPACING = re.compile(r"[\s_]+")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Reading:
     timed: bool = False  # times are needed, so find their column if `time` names none
     sheet: str | None = None
     decimal: Literal[".", ","] | None = None
+    spellings: Literal["merge", "keep"] | None = None  # what to do with 'Fox' beside 'fox'
     exclude: Sequence[Hashable] = ()  # nodes to leave out
 
     @property
@@ -46,12 +50,14 @@ class Listing:
     directed: bool | None = None  # None if the source does not say
     mutual: np.ndarray | bool = False  # which links the source declares to run both ways
     lines: np.ndarray | None = None  # the line of each link, for messages
+    typed: bool = False  # whether each mention of a node may have been typed by hand
     notes: list[str] = field(default_factory=list)
 
 
 def clean(listing: Listing, name: str, reading: Reading) -> Network:
     """Drop loops, merge repeats, put the nodes in order, and note all that was done."""
     directed = bool(listing.directed if reading.directed is None else reading.directed)
+    listing = _respelled(listing, reading.spellings)
     nodes, ends = _numbered(listing, reading.exclude)
     notes = list(listing.notes)
     present = (ends >= 0).all(axis=1)
@@ -60,12 +66,12 @@ def clean(listing: Listing, name: str, reading: Reading) -> Network:
     loops = present & (ends[:, 0] == ends[:, 1])
     empty = present & ~loops & (listing.weights == 0)
     kept = present & ~loops & ~empty
-    weights, about_weights = _checked_weights(listing, kept, reading)
 
     rows = np.flatnonzero(kept)
     ends = ends[rows]
     if not len(rows):
         raise LinkbenchError("there are no links. Give one on each row, such as 'fox,hare'.")
+    weights, about_weights = _checked_weights(listing, kept, reading)
     if directed:
         back = np.broadcast_to(listing.mutual, kept.shape)[rows]
         rows, ends = np.r_[rows, rows[back]], np.r_[ends, ends[back, ::-1]]
@@ -88,7 +94,7 @@ def clean(listing: Listing, name: str, reading: Reading) -> Network:
     ]
     if empty.any():
         notes.append(f"{counted(empty.sum(), 'pair')} of weight 0 taken as not linked")
-    notes = [", ".join(facts), *notes, *_lookalikes(nodes)]
+    notes = [", ".join(facts), *notes]
     links = np.column_stack(np.divmod(keys, len(nodes)))
     return Network(name, nodes, links, directed, weights, times, tuple(notes))
 
@@ -149,13 +155,32 @@ def _merged_weights(weights: np.ndarray, link: np.ndarray, flipped: np.ndarray) 
     return np.where(mirrored, forth, forth + back)
 
 
-def _lookalikes(nodes: Sequence[Hashable]) -> list[str]:
-    """A note on names that may be one node typed in two ways. They may not be, so both stay."""
-    spellings: dict[str, list[str]] = {}
-    for node in map(str, nodes):
-        key = node if node.isdecimal() else re.sub(r"\s+|(?<=\d)\.0$", "", node).casefold()
-        spellings.setdefault(key, []).append(f"'{node}'")
-    alike = [" and ".join(group) for group in spellings.values() if len(group) > 1]
-    if not alike:
-        return []
-    return [f"names that differ only in case or spelling are separate nodes: {some(alike)}"]
+def _respelled(listing: Listing, choice: str | None) -> Listing:
+    """Settle the names that may be one node typed in two ways. They may not be: dl and Dl are
+    different genes of the fruit fly."""
+    if not listing.typed or choice == "keep":
+        return listing
+    mentions = np.array([listing.sources, listing.targets], dtype=object).ravel()
+    codes, names = pd.factorize(mentions)
+    spellings: dict[str, list[int]] = {}
+    for code, name in enumerate(names):
+        if not (name.isascii() and name.isdecimal()):
+            name = _SPACING.sub(" ", unicodedata.normalize("NFKC", name).casefold())
+            name = name.removesuffix(".0").rstrip(". ")
+        spellings.setdefault(name, []).append(code)
+    groups = [group for group in spellings.values() if len(group) > 1]
+    if not groups:
+        return listing
+    alike = some(" and ".join(f"'{names[code]}'" for code in group) for group in groups)
+    if choice != "merge":
+        raise LinkbenchError(
+            f"these may be one node spelled in two ways: {alike}. Correct them, or say what they "
+            "are: --spellings merge (one node) or --spellings keep (two)."
+        )
+    uses = np.bincount(codes)
+    for group in groups:
+        names[group] = names[max(group, key=lambda code: (uses[code], names[code]))]
+    sources, targets = names[codes].reshape(2, -1)
+    return replace(
+        listing, sources=sources, targets=targets, notes=[*listing.notes, f"merged {alike}"]
+    )

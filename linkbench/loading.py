@@ -24,8 +24,8 @@ def load(network: Any, /, *, name: str | None = None, **options: Any) -> Network
     """Read a network from a catalogue id, a file, a networkx graph, a matrix or a DataFrame.
 
     The options are those of the command line: `directed`, `weighted`, `log_weights`, `header`,
-    `source`, `target`, `weight`, `time`, `sheet`, `decimal` and `exclude`. The result's `notes`
-    say how it was read.
+    `source`, `target`, `weight`, `time`, `sheet`, `decimal`, `spellings` and `exclude`. The
+    result's `notes` say how it was read.
 
     >>> load("karate")
     <Network karate: 34 nodes, 78 undirected links>
@@ -65,7 +65,7 @@ def load_entry(entry: catalog.Entry, reading: Reading, name: str | None = None) 
     with reading_from(entry.id):
         listing = read_listing(path, replace(stated, weighted=reading.uses_weights))
         listing.mutual = False if entry.edges_as_arcs else listing.mutual
-        listing.nodes, listing.notes = (), []
+        listing.nodes, listing.notes, listing.typed = (), [], False
         unwanted = _stray_nodes(clean(listing, entry.id, stated), entry.largest_component)
         network = clean(listing, entry.id, replace(stated, exclude=unwanted))
         if (network.n, network.m) != (entry.nodes, entry.links):

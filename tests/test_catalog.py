@@ -22,7 +22,19 @@ def served(tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     sha = hashlib.sha256(TRIANGLE).hexdigest()
     entries = {
-        name: catalog.Entry(name, name, False, 3, 3, f"{name}.txt", "", "", "", f"http://127.0.0.1:{server.server_port}/{name}.txt", sha)
+        name: catalog.Entry(
+            name,
+            name,
+            False,
+            3,
+            3,
+            f"{name}.txt",
+            "",
+            "",
+            "",
+            f"http://127.0.0.1:{server.server_port}/{name}.txt",
+            sha,
+        )
         for name in "abc"
     }
     monkeypatch.setattr(catalog, "entries", lambda: entries)

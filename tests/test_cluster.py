@@ -33,11 +33,15 @@ def dask(tmp_path):
     def start(*words, **env):
         command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0"]
-        processes.append(subprocess.Popen(command, cwd=away, env=os.environ | env, stderr=subprocess.DEVNULL))
+        processes.append(
+            subprocess.Popen(command, cwd=away, env=os.environ | env, stderr=subprocess.DEVNULL)
+        )
         return processes[-1]
 
     def workers(count, **env):
-        started = [start("worker", address, "--nthreads", "1", "--no-nanny", **env) for _ in range(count)]
+        started = [
+            start("worker", address, "--nthreads", "1", "--no-nanny", **env) for _ in range(count)
+        ]
         with distributed.Client(address, timeout=120) as client:
             client.wait_for_workers(count, timeout=120)
         return started

@@ -8,10 +8,14 @@ import pytest
 import linkbench
 from linkbench import description
 from linkbench.cli import main
+from linkbench.seeds import generator
+from linkbench.splits import Splitter
 from tests import plain
 
 
-@pytest.mark.parametrize("source", ["dolphin", plain.random_network(90, 0.015, True), nx.path_graph(230)])
+@pytest.mark.parametrize(
+    "source", ["dolphin", plain.random_network(90, 0.015, True), nx.path_graph(230)]
+)
 def test_statistics_match_networkx(source):
     network = linkbench.load(source)
     arcs = plain.as_networkx(network)
@@ -35,13 +39,21 @@ def test_mean_distance_is_sampled_on_large_networks(monkeypatch):
     assert sampled != exact and sampled == pytest.approx(exact, rel=0.03)
 
 
-def test_consistency_is_high_for_cliques_and_low_for_noise():
-    cliques, noise = linkbench.describe(nx.caveman_graph(5, 12), nx.gnm_random_graph(60, 330, 0))["consistency"]
-    assert cliques > 0.9 and noise < 0.15
+def test_consistency_is_the_precision_of_one_plain_perturbation():
+    network = linkbench.load("bup")
+    removed = Splitter().held_out(network, generator("consistency"))
+    a, delta = network.adjacency.toarray(), network.keeping(removed).adjacency.toarray()
+    unlinked = np.triu(a - delta == 0, 1)
+    top = np.argsort(-plain.perturbation(a, delta)[unlinked])[: removed.sum()]
+    assert linkbench.describe(network)["consistency"][0] == pytest.approx(
+        delta[unlinked][top].mean()
+    )
 
 
 def test_the_listing_commands(cli):
-    assert cli("describe", "karate", "--format", "csv").stdout.startswith("network,directed,nodes,links,")
+    assert cli("describe", "karate", "--format", "csv").stdout.startswith(
+        "network,directed,nodes,links,"
+    )
     assert "| karate " in cli("describe", "karate").stdout
     assert "Zachary" in cli("datasets", "--cite").stdout
     assert "bundled" in cli("datasets").stdout

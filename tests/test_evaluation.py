@@ -137,7 +137,11 @@ def test_table_cells_are_those_of_a_plain_reference_sweep(name, promise, directe
     method = resolve({name: {"lambda": {"start": 0.06, "stop": 0.36, "step": 0.05}}})
 
     def reference(task, grid):
-        (m,) = [task.network.adjacency.toarray()] if name == "lr" else resolve("spm-directed").score(task, [{}])
+        (m,) = (
+            [task.network.adjacency.toarray()]
+            if name == "lr"
+            else resolve("spm-directed").score(task, [{}])
+        )
         return (plain.robust_pca(m, setting["lambda"]) for setting in grid)
 
     subject = Subject.of(network, Splits(count=25, rule="reachable"))

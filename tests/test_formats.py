@@ -22,7 +22,10 @@ WEB = {("fox", "hare"): 1.5, ("fox", "vole"): 2, ("owl", "vole"): 1250}
 
 def links(network):
     weights = np.ones(network.m) if network.weights is None else network.weights
-    return {(network.nodes[u], network.nodes[v]): w for (u, v), w in zip(network.links, weights, strict=True)}
+    return {
+        (network.nodes[u], network.nodes[v]): w
+        for (u, v), w in zip(network.links, weights, strict=True)
+    }
 
 
 def read(content, name="file.csv", **options):
@@ -30,7 +33,9 @@ def read(content, name="file.csv", **options):
     return load(name, **options)
 
 
-@pytest.mark.parametrize("case", yaml.safe_load((CASES / "cases.yaml").read_text()), ids=lambda x: x["file"])
+@pytest.mark.parametrize(
+    "case", yaml.safe_load((CASES / "cases.yaml").read_text()), ids=lambda x: x["file"]
+)
 def test_input_cases(case):
     path = CASES / case["file"]
     if "refused" in case:
@@ -64,11 +69,13 @@ def test_input_cases(case):
         "fox hare {'weight': 1.5}\nfox vole {'a': 1, 'weight': 2}\nowl vole {'weight': 1250}\n",
         "fox,hare,1\nfox,hare,0.5\nfox,vole,2\nowl,vole,1250\nfox,fox,3\nowl,hare,0\n",
         ",vole,owl,hare,fox\nfox,2,,1.5,\nhare,,,,\nowl,1250,,,\nvole,,,,\n",
-        "Who eats whom\n\nname;Fox;Hare;Owl;Vole\nfox;0;1,5;0;2\nhare;0;0;0;0\nowl;0;0;0;1250\nvole;0;0;0;0",
+        "Who eats "
+        "whom\n\nname;Fox;Hare;Owl;Vole\nfox;0;1,5;0;2\nhare;0;0;0;0\nowl;0;0;0;1250\nvole;0;0;0;0",
         "fox hare owl vole\nfox 0 1.5 0 2\nhare 0 0 0 0\nowl 0 0 0 1250\nvole 0 0 0 0\n",
         "fox,hare,owl,vole\n0,1.5,0,2\n0,0,0,0\n0,0,0,1250\n0,0,0,0\n",
         ",hare,vole\nfox,1.5,2\nowl,0,1250\n",
-        '*Vertices 4\n1 "fox"\n2 hare\n3 owl\n4 vole\n*Matrix\n0 1.5 0 2\n0 0 0 0\n0 0 0 1250\n0 0 0 0\n',
+        '*Vertices 4\n1 "fox"\n2 hare\n3 owl\n4 vole\n*Matrix\n'
+        "0 1.5 0 2\n0 0 0 0\n0 0 0 1250\n0 0 0 0\n",
     ],
 )
 def test_the_ways_people_save_one_network(text):
@@ -81,14 +88,21 @@ def test_the_ways_people_save_one_network(text):
         ("node1,node2\nnode2,node3\n", [("node1", "node2"), ("node2", "node3")]),
         ("gene1,gene2\ngene3,gene4\n", [("gene1", "gene2"), ("gene3", "gene4")]),
         ("gene1,gene2\nTP53,MDM2\n", [("TP53", "MDM2")]),
+        ("go from\nfrom to\nto go\n", [("from", "to"), ("go", "from"), ("to", "go")]),
         ("#a,#b\n#b,#c\n", [("#a", "#b"), ("#b", "#c")]),
-        ("sea grass\tgreen turtle\nkelp\turchin\n", [("kelp", "urchin"), ("sea grass", "green turtle")]),
+        (
+            "sea grass\tgreen turtle\nkelp\turchin\n",
+            [("kelp", "urchin"), ("sea grass", "green turtle")],
+        ),
         ("1 2\t1 5\n2 3\t1 6\n", [("1", "2"), ("2", "3")]),
         ("a pp b\nb pp c\nc pd a\n", [("a", "b"), ("b", "c"), ("c", "a")]),
         ("1 2 1\n2 3 1\n3 1 1\n", [("1", "2"), ("2", "3"), ("3", "1")]),
-        ("0 1 0\n0 0 1\n0 0 0\n", [("1", "2"), ("2", "3")]),
+        ("0 1 0\n0 0 1\n0 0 0\n", [(1, 2), (2, 3)]),
         ("% bip unweighted\n1 1\n", [("left 1", "right 1"), ("right 1", "left 1")]),
-        ("source,target,type\na,b,Directed\nb,c,Undirected\n", [("a", "b"), ("b", "c"), ("c", "b")]),
+        (
+            "source,target,type\na,b,Directed\nb,c,Undirected\n",
+            [("a", "b"), ("b", "c"), ("c", "b")],
+        ),
     ],
 )
 def test_files_that_look_like_something_else(text, expected):
@@ -112,10 +126,16 @@ def test_files_that_look_like_something_else(text, expected):
         ("a,b,01/02/2024\nb,c,02/01/2024\n", {"timed": True}, "line 1: .* day or the month"),
         ("from,to\na,b\n", {"source": "form"}, "Did you mean 'from'"),
         ("fox,hare\n", {"exclude": ["fxo"]}, "Did you mean 'fox'"),
-        (",a,b,c,dd\na,0,1,0,0\nb,0,0,1,0\nc,0,0,0,1\nd,0,0,0,0\n", {}, "column 'dd' and no such row"),
+        (
+            ",a,b,c,dd\na,0,1,0,0\nb,0,0,1,0\nc,0,0,0,1\nd,0,0,0,0\n",
+            {},
+            "column 'dd' and no such row",
+        ),
         ("héron,frog\n".encode("latin-1"), {}, "line 1: this is not UTF-8"),
         ("*Vertices 99999999999\n*Edges\n1 2\n", {}, "limit"),
-        ("", {}, "no links"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\nTotal,1,1,1\n", {}, "'Total' in the matrix"),
+        (",a,b,c,note\na,0,1,0,ok\nb,0,0,1,ok\nc,1,0,0,ok\n", {}, "(note|adjacency)"),
+        ("", {"weighted": True}, "no links"),
     ],
 )
 def test_faulty_files_name_the_line_and_the_cause(text, options, message):
@@ -126,15 +146,20 @@ def test_faulty_files_name_the_line_and_the_cause(text, options, message):
 def test_options_pick_columns_leave_nodes_out_and_take_logs():
     text = "site,x,y,g\nA,fox,hare,1.5\nA,fox,vole,2\nB,owl,vole,1250\n"
     network = read(text, source="X", target=3, weight="g", log_weights=True, exclude=["owl"])
-    assert links(network) == {("fox", "hare"): np.log(2.5), ("fox", "vole"): np.log(3)}
+    assert links(network) == pytest.approx(
+        {("fox", "hare"): np.log(2.5), ("fox", "vole"): np.log(3)}
+    )
     assert read("source,target\na,b\n", header=False).m == 2
     assert read("x,y\na,b\n", header=True).m == 1
     assert read('a,b,"1,234"\n', weighted=True, decimal=",").weights == [1.234]
 
 
-def test_names_that_differ_only_in_case_are_kept_apart_and_reported():
-    network = read("fox,hare\nFox,vole\n")
-    assert network.n == 4 and "'Fox' and 'fox'" in network.account
+def test_names_that_may_be_one_node_need_a_decision():
+    text = "fox,hare\nFox,vole\nfox,sea_grass\nSea grass.,vole\n"
+    with pytest.raises(LinkbenchError, match=r"'fox' and 'Fox'.*--spellings merge"):
+        read(text)
+    assert read(text, spellings="keep").n == 6
+    assert read(text, spellings="merge").nodes == ("fox", "hare", "sea_grass", "vole")
 
 
 def test_every_container_and_object_gives_the_same_network():
@@ -162,7 +187,11 @@ def test_numbered_formats():
         assert links(load(name, weighted=True, directed=True)) == {(1, 2): 2, (2, 3): 3}
     assert links(load(a, weighted=True)) == {(0, 1): 2, (1, 2): 3}
     assert not load(sparse.csr_matrix(a + a.T)).directed
-    assert load(pd.DataFrame({"source": [1, 2], "target": [2, 10], "w": [0.5, 1]})).nodes == (1, 2, 10)
+    assert load(pd.DataFrame({"source": [1, 2], "target": [2, 10], "w": [0.5, 1]})).nodes == (
+        1,
+        2,
+        10,
+    )
 
 
 def test_a_workbook_with_several_sheets_asks_which():
@@ -203,7 +232,11 @@ def damaged(draw, samples):
 
 
 @settings(max_examples=1500)
-@given(damaged(SAMPLES) | st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary(), st.booleans(), st.booleans())
+@given(
+    damaged(SAMPLES) | st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary(),
+    st.booleans(),
+    st.booleans(),
+)
 def test_any_bytes_give_a_network_or_a_message(data, weighted, timed):
     try:
         network = read(data, weighted=weighted, timed=timed)

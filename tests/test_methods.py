@@ -100,7 +100,9 @@ def test_mpd_is_robust_pca_of_the_same_draws_as_spm():
     np.testing.assert_allclose(scores("spm-directed", network), with_direction)
     expected = plain.robust_pca(with_direction, 0.2)
     np.testing.assert_allclose(scores("mpd", network, **{"lambda": 0.2}), expected, atol=2e-3)
-    np.testing.assert_allclose(scores("lr", network, **{"lambda": 0.2}), plain.robust_pca(a, 0.2), atol=1e-7)
+    np.testing.assert_allclose(
+        scores("lr", network, **{"lambda": 0.2}), plain.robust_pca(a, 0.2), atol=1e-7
+    )
 
 
 AWKWARD = {
@@ -123,12 +125,16 @@ def test_every_method_keeps_the_contract_on_awkward_networks(name):
         assert found.shape == before.shape and np.isfinite(found).all()
         assert network.directed or np.allclose(found, found.T)
         assert np.array_equal(network.adjacency.toarray(), before)
-    assert np.array_equal(scores(name, linkbench.load(AWKWARD["star"])), scores(name, linkbench.load(AWKWARD["star"])))
+    assert np.array_equal(
+        scores(name, linkbench.load(AWKWARD["star"])), scores(name, linkbench.load(AWKWARD["star"]))
+    )
 
 
 def test_stack_learns_what_common_neighbours_cannot_see():
     sides = [nx.bipartite.random_graph(12, 12, 0.7, seed=seed) for seed in range(3)]
-    table = linkbench.evaluate(nx.disjoint_union_all(sides), ["cn", "stack"], splits=2, metrics=["auc"])
+    table = linkbench.evaluate(
+        nx.disjoint_union_all(sides), ["cn", "stack"], splits=2, metrics=["auc"]
+    )
     common, stacked = table["mean"]
     assert common < 0.5 < 0.95 < stacked
 

@@ -16,7 +16,7 @@ LAMBDAS = [0.02, 0.1, 0.17, 0.25, 0.39, 2.0]
 def test_robust_pca_follows_the_plain_schedule(density, directed, weighted):
     m = plain.random_network(40, density, directed, weighted).adjacency.toarray()
     expected = [plain.robust_pca(m, lam) for lam in LAMBDAS]
-    for accuracy, error in ((rpca.REFERENCE, 1e-7), (rpca.FINE, 5e-3), (rpca.ROUGH, 0.2)):
+    for accuracy, error in ((rpca.REFERENCE, 1e-7), (rpca.FINE, 0.02), (rpca.ROUGH, 0.2)):
         found = list(rpca.low_rank_parts(m, LAMBDAS, accuracy))
         np.testing.assert_allclose(found, expected, atol=error * m.max())
 

@@ -17,7 +17,13 @@ from linkbench.splits import candidates
 from tests import plain
 
 
-@given(st.integers(0, 999), st.booleans(), st.integers(1, 400), st.none() | st.integers(0, 19), st.booleans())
+@given(
+    st.integers(0, 999),
+    st.booleans(),
+    st.integers(1, 400),
+    st.none() | st.integers(0, 19),
+    st.booleans(),
+)
 def test_the_running_top_is_the_top_of_a_full_sort(seed, directed, top, node, as_array):
     network = plain.random_network(20, 0.12, directed, seed=seed)
     sparse = resource_allocation(network)
@@ -51,7 +57,9 @@ def test_lambda_is_validated_unless_given(cli):
 
 
 def test_standard_input_one_node_and_ties(cli):
-    result = cli("predict", "-", "--method", "cn", "--node", "C", "--top", 1, input="h,a\nh,b\nh,c\n")
+    result = cli(
+        "predict", "-", "--method", "cn", "--node", "C", "--top", 1, input="h,a\nh,b\nh,c\n"
+    )
     assert result.stdout == "source,target,score\nc,a,1\n"
     assert "inside a tie" in result.stderr
 

@@ -55,7 +55,10 @@ def test_verify_does_not_compare_unlike_splits(cli):
 
 @pytest.mark.parametrize("folder", sorted(RESULTS.glob("*/records")), ids=lambda x: x.parent.name)
 def test_committed_records_still_give_the_committed_tables(folder):
-    rebuilt, committed = Results.read(folder.parent).summary(), pd.read_csv(folder.parent / "summary.csv")
+    rebuilt, committed = (
+        Results.read(folder.parent).summary(),
+        pd.read_csv(folder.parent / "summary.csv"),
+    )
     pd.testing.assert_frame_equal(rebuilt, committed, check_dtype=False, atol=1e-6)
 
 

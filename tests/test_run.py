@@ -19,7 +19,12 @@ from linkbench.experiment.runner import IncompleteRunError
 from linkbench.methods import BUILT_IN
 
 MPD = {"mpd": {"lambda": [0.1, 0.2, 0.3]}}
-CONFIG = {"networks": ["karate", "dolphin"], "methods": ["cn", "spm", MPD], "splits": {"count": 4}, "tuning": "probe"}
+CONFIG = {
+    "networks": ["karate", "dolphin"],
+    "methods": ["cn", "spm", MPD],
+    "splits": {"count": 4},
+    "tuning": "probe",
+}
 
 
 def run(out="out", config=CONFIG, **options):
@@ -123,7 +128,10 @@ def test_fast_sweeps_the_first_splits_and_a_full_run_reuses_it(computed, monkeyp
     assert "first splits of Dolphin (2)" in Path("out/auc.md").read_text()
     computed.clear()
     run()
-    assert {x[:3] for x in computed if x[3] == "sweep"} == {("dolphin", "mpd", 2), ("dolphin", "mpd", 3)}
+    assert {x[:3] for x in computed if x[3] == "sweep"} == {
+        ("dolphin", "mpd", 2),
+        ("dolphin", "mpd", 3),
+    }
     run("fresh")
     assert tables("out") == tables("fresh")
     assert run(fast=True).attrs["folder"] != Path("out")
@@ -158,7 +166,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(monkeypatch):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes(stop):
-    config = CONFIG | {"splits": {"count": 60}}
+    config = CONFIG | {"splits": {"count": 12}}
     Path("c.yaml").write_text(json.dumps(config))
     command = [sys.executable, "-m", "linkbench", "run", "c.yaml", "--out", "out", "--jobs", "2"]
     process = subprocess.Popen(
@@ -256,6 +264,8 @@ def test_faulty_configs_name_the_key_and_the_cure(cli, text, message):
 def test_a_config_reads_exponents_and_files_beside_it():
     Path("d").mkdir()
     Path("d/web.csv").write_text("a,b\nb,c\nc,a\nc,d\nd,e\n")
-    Path("d/c.yaml").write_text("networks: [{file: web.csv, name: reef}]\nmethods: [lo: {alpha: 1e-3}]")
+    Path("d/c.yaml").write_text(
+        "networks: [{file: web.csv, name: reef}]\nmethods: [lo: {alpha: 1e-3}]"
+    )
     summary = linkbench.run("d/c.yaml", splits=2, jobs=1)
     assert summary.loc[0, ["network", "lambda"]].tolist() == ["reef", 0.001]

@@ -43,6 +43,11 @@ link_options = together(
     ),
     click.option("--target", metavar="COLUMN", help="Where links end."),
     click.option("--exclude", metavar="NODE", multiple=True, help="Leave a node out. Repeatable."),
+    click.option(
+        "--spellings",
+        type=click.Choice(["merge", "keep"]),
+        help="If names differ only as Fox and fox do.",
+    ),
     table_options,
 )
 network_options = together(

@@ -3,8 +3,8 @@
 `activity` and `structure` give the matrix D, `arcs` filters it, and `influence` ranks its nodes.
 
 >>> d = activity("fmri")
->>> len(arcs(d, "pmfg"))
-78
+>>> len(arcs(d, "mst"))
+27
 """
 
 from linkbench.dependency.filters import arcs

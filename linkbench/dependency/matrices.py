@@ -30,9 +30,9 @@ def activity(
     counts of triples that stand out by so many standard deviations. Other options are those of
     `observations`: `prices`, `correlation`, `columns`, `exclude`, `header`, `sheet`, `decimal`.
 
-    >>> d = activity("fmri")
-    >>> d.shape, round(float(d.loc["LCau", "LPut"]), 3)
-    ((28, 28), 0.04)
+    >>> c = [[1, 0.6, 0.36], [0.6, 1, 0.6], [0.36, 0.6, 1]]  # 0 and 2 correlate only through 1
+    >>> activity(c, correlation=True)[1].round(2).tolist()
+    [0.18, 0.0, 0.18]
     """
     frame = observations(table, **options)
     return matrix_of(frame, variant, triples, options.get("correlation", False))

@@ -65,7 +65,7 @@ def plot(arcs: pd.DataFrame, nodes: pd.DataFrame, path: str | PathLike[str]) -> 
             ax=axes,
             node_size=areas,
             edge_color="#a8a8a8",
-            arrows=few,
+            **({"connectionstyle": "arc3,rad=0.07"} if few else {"arrows": False}),
             width=0.9 if few else 0.3,
         )
         for at, group in enumerate(nodes["group"].value_counts().index):
@@ -86,7 +86,12 @@ def plot(arcs: pd.DataFrame, nodes: pd.DataFrame, path: str | PathLike[str]) -> 
             )
             axes.plot([], [], marker, c=colour, label=f" {group}")
         for name, at in list(place.items())[: _ALL_NAMED if few else _SOME_NAMED]:
-            box = {"facecolor": "white", "alpha": 0.75, "pad": 0.6, "edgecolor": "none"}
+            box = {
+                "facecolor": "white",
+                "alpha": 0 if few else 0.75,
+                "pad": 0.6,
+                "edgecolor": "none",
+            }
             offset = (0, areas[at] ** 0.5 / 2 + 3)
             axes.annotate(
                 str(name),

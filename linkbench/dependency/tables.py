@@ -64,7 +64,7 @@ def observations(
                 f"and there are {frame.shape[1]}."
             )
         if not correlation:
-            _check_cells(frame, np.isinf(frame), "is infinite")
+            _check_cells(frame, np.isinf(frame), "is not a finite number")
             frame = _without_gaps(_log_returns(frame, notes) if prices else frame, notes)
     size = counted(frame.shape[1], "variable") + ("" if correlation else f", {len(frame):,} rows")
     log.info(f"Read {'; '.join([size, *notes])}.")
@@ -113,7 +113,8 @@ def _log_returns(prices: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     notes.append("prices taken to log returns")
     if jumps := int((returns.abs() > JUMP).sum().sum()):
         notes.append(
-            f"{counted(jumps, 'return')} beyond ±{JUMP}: are the prices adjusted for splits?"
+            f"{counted(jumps, 'return')} beyond ±{JUMP}: "
+            "check that the prices are adjusted for stock splits"
         )
     return returns
 

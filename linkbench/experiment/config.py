@@ -68,6 +68,7 @@ class NetworkEntry(_Section):
     time: Column = None
     sheet: str | None = None
     decimal: Literal[".", ","] | None = None
+    spellings: Literal["merge", "keep"] | None = None
     exclude: Annotated[list[str], _listed] = []
 
     @model_validator(mode="before")

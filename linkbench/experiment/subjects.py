@@ -82,7 +82,7 @@ def _subject(entry: NetworkEntry, splits: Splits, folder: Path) -> Subject:
         network = load(folder / str(entry.file), name=entry_name(entry), **options)
     probe = None
     if entry.probe:
-        ends = {key: options[key] for key in ("header", "source", "target")}
+        ends = {key: options[key] for key in ("header", "source", "target", "spellings")}
         probe = load(folder / entry.probe, directed=network.directed, **ends)
     splits = splits.model_copy(update={"count": min(splits.count, entry.splits or splits.count)})
     as_published = listed and not entry.exclude and network.directed == listed.directed

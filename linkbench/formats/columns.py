@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 _WORDS = {
     "source": "source src from tail sender start origin head predator consumer regulator tf bait "
-    "ego citing parent follower pollinator parasite u i",
+    "ego citing parent follower pollinator parasite",
     "target": "target tgt dst dest destination to receiver recipient end prey resource regulated "
-    "alter cited child followee plant host v j",
+    "alter cited child followee plant host",
     "weight": "weight w wt value strength count score combined flow frequency freq amount "
     "intensity confidence",
     "time": "time timestamp date datetime year day t ts when",

@@ -26,7 +26,7 @@ def read_edge_list(table: Table, reading: Reading) -> Listing:
     sources, targets = (body.cells[:, columns[end]] for end in ("source", "target"))
     _check_rows(body, header, (sources == "") | (targets == ""))
     used = [f"{role} '{header[at]}'" for role, at in columns.items() if header and header[at]]
-    listing = Listing(sources, targets, lines=body.lines)
+    listing = Listing(sources, targets, lines=body.lines, typed=True)
     listing.notes = [*body.notes, about_header + (f" ({', '.join(used)})" if used else "")]
 
     if "weight" in columns:
@@ -114,15 +114,14 @@ def _named_header(table: Table, reading: Reading) -> int | None:
             return at
         if table.separator == WHITESPACE and filled[at] > filled[at + 1 :].max(initial=filled[-1]):
             continue  # a sentence
-        if names_both_ends(row):
+        if names_both_ends(row) and not any(_recurs(table, above) for above in range(at)):
             # Nodes can be called 'node1' or 'plant' too, but then they turn up in other rows.
-            others = table.cells[(table.cells != row).any(axis=1)]
+            others = table.cells[at + 1 : _SAMPLE]
             plain = {"source", "target", "from", "to"} & {cell.casefold() for cell in row}
             numbered = any(re.search(r"\d", cell) for cell in row[:2])
-            stems = {re.sub(r"\d+", "", cell) for cell in others[:_SAMPLE, :2].ravel()}
+            stems = {re.sub(r"\d+", "", cell) for cell in others[:, :2].ravel()}
             if plain or not (
-                set(row[:2]) & set(others[:, :2].ravel())
-                or (numbered and re.sub(r"\d+", "", row[0]) in stems)
+                _recurs(table, at) or (numbered and re.sub(r"\d+", "", row[0]) in stems)
             ):
                 return at
     return None
@@ -144,7 +143,10 @@ def title_rows(table: Table) -> int:
 
 
 def _recurs(table: Table, row: int) -> bool:
-    return "".join(table.cells[row]) in set(table.cells[row + 1 :, :2].ravel())
+    """Whether a row names something that is a node further down."""
+    below = table.cells[row + 1 :, :2]
+    below = below[(below != table.cells[row, :2]).any(axis=1)]
+    return bool((set(table.cells[row, :2]) - {""}) & set(below.ravel()))
 
 
 def _text_above_numbers(table: Table) -> bool:
@@ -153,7 +155,7 @@ def _text_above_numbers(table: Table) -> bool:
     for at, name in enumerate(table.cells[0]):
         text = not values.is_number(name) and not values.is_missing(name)
         if text and values.all_numbers(table.cells[1:_SAMPLE, at]) and len(table.cells) > 2:
-            return not set(table.cells[0, :2]) & set(table.cells[1:, :2].ravel())
+            return not _recurs(table, 0)
     return False
 
 

@@ -30,4 +30,5 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Listing:
     original = dict(zip(table.cells[1:].ravel(), frame.to_numpy(dtype=object).ravel(), strict=True))
     listing.sources = [original[name] for name in listing.sources]
     listing.targets = [original[name] for name in listing.targets]
+    listing.typed = False
     return listing

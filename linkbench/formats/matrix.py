@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from linkbench.errors import LinkbenchError, some, suggestion
+from linkbench.errors import LinkbenchError, counted, some, suggestion
 from linkbench.formats import values
 from linkbench.formats.columns import names_both_ends
 from linkbench.formats.edgelist import konect_kind
@@ -85,7 +85,11 @@ def read_matrix_table(table: Table, reading: Reading) -> Listing | None:
         body = np.where(np.isin(labelled.cells[1:, 1:], ("x", "X")), "1", labelled.cells[1:, 1:])
         entries = values.numbers(body, table.lines[1:], table.separator, reading.decimal)
         rows, columns = list(labelled.cells[1:, 0]), list(labelled.cells[0, 1:])
+        for name in filter(values.is_total, {*rows} ^ {*columns} or rows):
+            raise LinkbenchError(f"'{name}' in the matrix is not a node. Remove its row or column.")
         listing = from_labelled(entries, rows, _spelled_as(columns, rows))
+        if unknown := (np.isnan(entries) & (body != "")).sum():
+            listing.notes.append(f"{counted(unknown, 'missing value')} taken as not linked")
     elif _is_bare_matrix(cells):
         entries = values.numbers(cells, table.lines, table.separator, reading.decimal)
         listing = from_matrix(entries, first=1)
@@ -95,6 +99,7 @@ def read_matrix_table(table: Table, reading: Reading) -> Listing | None:
         entries = values.numbers(cells[1:], table.lines[1:], table.separator, reading.decimal)
         listing = from_labelled(entries, list(cells[0]), list(cells[0]))
     else:
+        _refuse_untidy_matrix(table)
         return None
     listing.notes[:0] = table.notes
     return listing
@@ -127,6 +132,18 @@ def _with_labels(table: Table) -> Table | None:
         ):
             return candidate
     return None
+
+
+def _refuse_untidy_matrix(table: Table) -> None:
+    """Names across the top that also run down a column are never an edge list's header."""
+    across = {cell for cell in table.cells[0] if cell and not values.is_number(cell)}
+    for at, column in enumerate(table.cells[1:2000].T):
+        if len(across & set(column)) > max(2, len(across) / 2):
+            raise LinkbenchError(
+                f"line {table.lines[0]} and column {at + 1} have the same names, "
+                "as in an adjacency "
+                "matrix. Keep only the names, in the first row and column, and the numbers."
+            )
 
 
 def _spelled_as(columns: list[str], rows: list[str]) -> list[str]:

@@ -160,9 +160,7 @@ def _numbers_the_columns(row: np.ndarray) -> bool:
 
 def _date_order(cells: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """The rows by date, or as they are if the labels are not dates that can be read in one way."""
-    for row in np.flatnonzero(
-        [bool(re.fullmatch("total|sum|mean|average", x.lower())) for x in cells]
-    ):
+    for row in np.flatnonzero([values.is_total(cell) for cell in cells]):
         raise LinkbenchError(
             f"line {lines[row]}: '{cells[row]}' is not an observation. Remove the row."
         )

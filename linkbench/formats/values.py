@@ -31,6 +31,11 @@ def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 
 
+def is_total(cell: str) -> bool:
+    """Whether a label heads a row of sums or means that a spreadsheet's author added."""
+    return cell.casefold() in ("total", "totals", "grand total", "sum", "mean", "average")
+
+
 def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell))
 
@@ -129,4 +134,5 @@ def _dates(cells: np.ndarray, **how: object) -> np.ndarray:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pandas remarks on the layout that it infers
         dates = pd.to_datetime(pd.Series(cells), errors="coerce", utc=True, **how)
-    return (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    instants = dates.dt.tz_localize(None).to_numpy("datetime64[us]")
+    return (instants - np.datetime64(0, "us")) / np.timedelta64(1, "s")

@@ -27,11 +27,11 @@ def directed_perturbation(task: Task) -> np.ndarray:
     return symmetric + (a - a.T) / 2 if task.network.directed else symmetric
 
 
-def _adjacency(task: Task) -> np.ndarray:
+def adjacency(task: Task) -> np.ndarray:
     return task.network.adjacency.toarray()
 
 
-def _low_rank(matrix: Callable[[Task], np.ndarray], accuracy: rpca.Accuracy) -> Scorer:
+def low_rank(matrix: Callable[[Task], np.ndarray], accuracy: rpca.Accuracy) -> Scorer:
     def score(task: Task, grid: Sequence[Setting]) -> Iterator[np.ndarray]:
         # A residual that is small beside the heavy links can be larger than the light ones.
         needed = accuracy if task.network.weights is None else rpca.REFERENCE
@@ -65,9 +65,9 @@ METHODS = [
     Method(
         "lr",
         "Low-rank part of the adjacency matrix",
-        _low_rank(_adjacency, rpca.REFERENCE),
+        low_rank(adjacency, rpca.REFERENCE),
         {"lambda": LAMBDAS},
-        sweep=_low_rank(_adjacency, rpca.ROUGH),
+        sweep=low_rank(adjacency, rpca.ROUGH),
         contenders=3,
         max_nodes=MAX_NODES,
         bytes_per_pair=150,
@@ -77,9 +77,9 @@ METHODS = [
     Method(
         "mpd",
         "Low-rank part of the perturbed matrix: the paper's method",
-        _low_rank(directed_perturbation, rpca.FINE),
+        low_rank(directed_perturbation, rpca.FINE),
         {"lambda": LAMBDAS},
-        sweep=_low_rank(directed_perturbation, rpca.ROUGH),
+        sweep=low_rank(directed_perturbation, rpca.ROUGH),
         contenders=2,
         max_nodes=MAX_NODES,
         bytes_per_pair=170,

@@ -25,8 +25,8 @@ h2 { margin-top: 3rem; border-bottom: 1px solid #ccc }
 nav a { margin-right: 1.2rem }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .65rem; text-align: right; white-space: nowrap }
-th { border-bottom: 1px solid #1c1c1c }
+th, td { padding: .2rem .55rem; text-align: right; white-space: nowrap }
+th { border-bottom: 1px solid #1c1c1c; white-space: normal; vertical-align: bottom }
 tr:nth-child(even) { background: #f5f5f5 }
 .name { text-align: left }
 img { max-width: 100%; display: block; margin: 1rem 0 }
@@ -196,4 +196,5 @@ class _Page:
         for kind, image in images.items():
             write_whole(self.folder / "figures" / f"{file_stem(name)}.{kind}", image)
         data, width = base64.b64encode(images["png"]).decode(), round(100 * figure.get_figwidth())
-        return f'<img alt="{html.escape(description)}" width={width} src="data:image/png;base64,{data}">'
+        source = f"data:image/png;base64,{data}"
+        return f'<img alt="{html.escape(description)}" width={width} src="{source}">'

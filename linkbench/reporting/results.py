@@ -89,7 +89,7 @@ class Results:
             text += (
                 " The parameter in brackets was tuned on the probe sets, which flatters it."
                 if settings.tuning == "probe"
-                else " Parameters were chosen on training links alone; the usual choice is in brackets."
+                else " In brackets is the parameter most often chosen, on training links alone."
             )
         swept = {
             x.network: min((c.swept for c in x.methods.values()), default=x.splits) for x in records

@@ -1,0 +1,40 @@
+"""The promise: over 100 splits, each table cell is within 0.005 (LR: 0.015) of what a sweep at
+reference accuracy gives. The tests hold that accuracy to a plain solver."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import networkx as nx
+
+import linkbench
+from benchmarks.measuring import Row
+from linkbench.experiment.config import Protocol, Splits
+from linkbench.experiment.engine import carry_out
+from linkbench.experiment.study import Study
+from linkbench.experiment.subjects import Subject
+from linkbench.experiment.workers import local_workers
+from linkbench.methods import BUILT_IN, spectral
+from linkbench.numerics.rpca import REFERENCE
+
+NETWORKS = {
+    "sparse (Dolphin)": "dolphin",
+    "sparse, directed (Polbooks)": "polbooks",
+    "dense": nx.planted_partition_graph(3, 12, 0.8, 0.15, seed=0),
+    "dense, directed": nx.planted_partition_graph(3, 12, 0.8, 0.15, seed=0, directed=True),
+}
+METHODS = {"lr": (spectral.adjacency, 0.015), "mpd": (spectral.directed_perturbation, 0.005)}
+
+
+def promise() -> Iterator[Row]:
+    for kind, network in NETWORKS.items():
+        subject = Subject.of(linkbench.load(network), Splits(rule="reachable"))
+        for name, (matrix, allowed) in METHODS.items():
+            exact = replace(
+                BUILT_IN[name], name="exact", score=spectral.low_rank(matrix, REFERENCE), sweep=None
+            )
+            studies = [Study(subject, x, Protocol(tuning="probe")) for x in (BUILT_IN[name], exact)]
+            with local_workers(None) as workers:
+                list(carry_out(studies, workers))
+            ours, reference = (study.column().cells for study in studies)
+            error = max(abs(ours[metric].mean - reference[metric].mean) for metric in ours)
+            yield Row(f"Worst cell, {name}, {kind}", round(error, 4), allowed, "", at_most=True)

@@ -1,0 +1,61 @@
+"""More workers, a cluster, and peak memory."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import linkbench
+from benchmarks.dependency import market
+from benchmarks.measuring import Row, command, ratio, timed
+
+
+def workers() -> Iterator[Row]:
+    """Each pool is first warmed by a short run, as its start-up is nothing to a real one."""
+    from distributed import LocalCluster
+
+    def seconds(**where: object) -> float:
+        for splits in (2, 40):
+            with TemporaryDirectory() as out:
+                took, _ = timed(
+                    linkbench.run, "quick", networks=["bup"], splits=splits, out=out, **where
+                )
+        return took
+
+    one, two = seconds(jobs=1), seconds(jobs=2)
+    yield ratio("Two workers against one", one, two, 1.8)
+    on_loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster:
+        dask = seconds(scheduler=cluster.scheduler_address)
+    detail = f"{dask:.3g} s against {two:.3g} s"
+    yield Row(
+        "Dask's overhead over two local workers", 100 * (dask / two - 1), 10, "%", True, detail
+    )
+
+
+def memory() -> Iterator[Row]:
+    def peak(job: str, most: float, *words: object) -> Row:
+        seconds, gigabytes = command(*words)
+        return Row(job, gigabytes, most, " GB", True, f"{seconds:.3g} s")
+
+    rng = np.random.default_rng(0)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        # Degrees with a heavy tail: the largest is in the thousands.
+        np.savetxt(folder / "big.txt", 200_000 * rng.random((10**6, 2)) ** 2, "%d")
+        words = ["predict", folder / "big.txt", "--method", "ra", "--top", 50]
+        yield peak("predict by RA, 200,000 nodes, a million links", 2, *words)
+
+        market(5000).to_csv(folder / "wide.csv", index=False, float_format="%.4f")
+        words = ["depend", "activity", folder / "wide.csv", "--filter", "mst"]
+        yield peak("depend activity, N = 5,000, from a file", 2, *words)
+
+        # Yeast's size, without the equal rows that shrink Yeast's own matrix.
+        np.savetxt(folder / "yeast.txt", 2375 * rng.random((11_693, 2)) ** 1.5, "%d")
+        methods = [{"mpd": {"lambda": [0.2, 0.3, 0.39]}}, {"lr": {"lambda": 0.2}}]
+        settings = {"networks": ["yeast.txt"], "methods": methods, "tuning": "probe"}
+        (folder / "c.yaml").write_text(json.dumps(settings | {"output": name}))
+        words = ["run", folder / "c.yaml", "--splits", 1, "--jobs", 1]
+        yield peak("A worker on a network of Yeast's size", 1, *words)
