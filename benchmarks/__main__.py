@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, dependency, indices, scaling, sweep
+from benchmarks import accuracy, dependency, gpu, indices, scaling, sweep
 
 SUITES = {
     "sweep": sweep.small,
@@ -13,6 +13,7 @@ SUITES = {
     "indices": indices.against_networkx,
     "dependency": dependency.against_plain,
     "workers": scaling.workers,
+    "gpu": gpu.against_eigh,
     "memory": scaling.memory,
 }
 

@@ -5,7 +5,7 @@ networks:
   - bup
   - worldadj
   - polbooks
-splits: {count: 100, probe_fraction: 0.1, rule: reachable, seed: 0}
+splits: {count: 50, probe_fraction: 0.1, rule: reachable, seed: 0}
 methods:
   - cn
   - aa

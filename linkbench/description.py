@@ -32,6 +32,7 @@ _COLUMNS = {
     "heterogeneity": ("Heterogeneity", ".2f"),
     "reciprocity": ("Reciprocity", ".3f"),
     "consistency": ("Consistency", ".3f"),
+    "total_weight": ("Total weight", ",.6g"),
 }
 
 
@@ -69,15 +70,18 @@ def statistics(network: Network) -> dict[str, Any]:
         "heterogeneity": float((k**2).mean() / k.mean() ** 2),
         "reciprocity": float(arcs.multiply(arcs.T).sum() / network.m) if network.directed else None,
         "consistency": _structural_consistency(network.plain()),
-    }
+    } | ({} if network.weights is None else {"total_weight": float(network.weights.sum())})
 
 
 def statistics_grid(described: Sequence[Mapping[Any, Any]]) -> Grid:
     """The rows of `describe`, without the columns that are empty."""
-    columns = {k: x for k, x in _COLUMNS.items() if any(pd.notna(row[k]) for row in described)}
+    columns = {k: x for k, x in _COLUMNS.items() if any(pd.notna(row.get(k)) for row in described)}
     rows = [
         [row["network"], "yes" if row["directed"] else "no"]
-        + [format(row[k], spec) if pd.notna(row[k]) else ABSENT for k, (_, spec) in columns.items()]
+        + [
+            format(row[k], spec) if pd.notna(row.get(k)) else ABSENT
+            for k, (_, spec) in columns.items()
+        ]
         for row in described
     ]
     return Grid(["Network", "Directed", *(title for title, _ in columns.values())], rows, names=2)

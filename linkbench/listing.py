@@ -84,6 +84,11 @@ def clean(listing: Listing, name: str, reading: Reading) -> Network:
     if listing.times is not None:
         times = np.full(len(keys), np.inf)
         np.minimum.at(times, link, listing.times[rows])
+        if weights is not None and (times[link] != listing.times[rows]).any():
+            raise LinkbenchError(
+                "some links recur at later times, so their summed weights would tell of the "
+                "future. To split by time, read the network unweighted."
+            )
 
     facts = [
         counted(len(nodes), "node"),

@@ -64,7 +64,7 @@ def predict(
     if chosen:
         _check(chosen, network)
 
-    task, at_top = Task(network, (seed,)), f"precision@{count}"
+    task, at_top = Task(network, (seed,), progress=True), f"precision@{count}"
     estimate = estimate and place is None and count < candidate_count(network)
     metrics, choice = ["precision", at_top], None
     if chosen is None:
@@ -74,7 +74,7 @@ def predict(
         note(f"Method: {chosen.name}.")
         if len(chosen.grid) > 1 or (estimate and network.m >= FEWEST_LINKS):
             splits = MOST_INNER_SPLITS if len(chosen.grid) > 1 else _estimate_splits(chosen)
-            choice = validate(chosen, task, metrics, splits, progress=True)
+            choice = validate(chosen, task, metrics, splits)
     setting = choice.setting if choice else chosen.grid[0]
     if len(chosen.grid) > 1:
         values = ", ".join(f"{name} = {label({name: x})}" for name, x in setting.items())
@@ -164,6 +164,6 @@ def _best_sparse(task: Task, metrics: list[str]) -> tuple[Method, Choice]:
             isinstance(scores, SparseScores) and scores.work.sum() < MAX_SPARSE_WORK
         ):
             methods.append(BUILT_IN[name])
-    choices = [validate(method, task, metrics, progress=True) for method in methods]
+    choices = [validate(method, task, metrics) for method in methods]
     (winner,) = best([choice.measured[metrics[0]] for choice in choices])
     return methods[winner], choices[winner]

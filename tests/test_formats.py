@@ -57,7 +57,8 @@ def test_input_cases(case):
         "fox,hare,1.5\nfox,vole,2\nowl,vole,1250",
         "fox hare 1,5\nfox vole 2\nowl vole 1250\n",
         "fox|hare|1.5\rfox|vole|2\rowl|vole|1.25e3\r",
-        'A title, with a comma\n\nSOURCE,Target,Weight\nfox,hare,1.5\n,,\nfox,vole,2\nowl,vole,"1,250"',
+        'A title, with a comma\n\nSOURCE,Target,Weight\n'
+        'fox,hare,1.5\n,,\nfox,vole,2\nowl,vole,"1,250"',
         "Pond survey\n\nfox\thare\t1.5\nfox\tvole\t2\nowl\tvole\t1250\n",
         "A survey of who eats whom\nfrom to weight\nfox hare 1.5\nfox vole 2\nowl vole 1250\n",
         "sep=;\nweight;prey;predator\n1,5;hare;fox\n2;vole;fox\n1.250,0;vole;owl\n",
@@ -89,6 +90,10 @@ def test_the_ways_people_save_one_network(text):
         ("gene1,gene2\ngene3,gene4\n", [("gene1", "gene2"), ("gene3", "gene4")]),
         ("gene1,gene2\nTP53,MDM2\n", [("TP53", "MDM2")]),
         ("go from\nfrom to\nto go\n", [("from", "to"), ("go", "from"), ("to", "go")]),
+        (
+            ",0,1,2\n0,5,6,1\n1,6,7,1\n2,7,8,1\n3,8,9,1\n",
+            [tuple(x) for x in ("56", "67", "78", "89")],
+        ),
         ("#a,#b\n#b,#c\n", [("#a", "#b"), ("#b", "#c")]),
         (
             "sea grass\tgreen turtle\nkelp\turchin\n",
@@ -124,6 +129,7 @@ def test_files_that_look_like_something_else(text, expected):
         ("a,b\n#b,c\n", {}, "line 2: .* a name or a comment"),
         ("fox,\nfox,hare\nowl,vole\n", {}, "line 1: .* only one end"),
         ("a,b,01/02/2024\nb,c,02/01/2024\n", {"timed": True}, "line 1: .* day or the month"),
+        ("a,b,1,1\nb,c,1,2\na,b,1,3\n", {"timed": True, "weighted": True}, "future"),
         ("from,to\na,b\n", {"source": "form"}, "Did you mean 'from'"),
         ("fox,hare\n", {"exclude": ["fxo"]}, "Did you mean 'fox'"),
         (
@@ -186,6 +192,7 @@ def test_numbered_formats():
     for name in ("a.mtx", "bytes.mat", "sparse.mat", "edges.mat"):
         assert links(load(name, weighted=True, directed=True)) == {(1, 2): 2, (2, 3): 3}
     assert links(load(a, weighted=True)) == {(0, 1): 2, (1, 2): 3}
+    assert load(pd.DataFrame([[0, 1], [1, 2]])).m == 2
     assert not load(sparse.csr_matrix(a + a.T)).directed
     assert load(pd.DataFrame({"source": [1, 2], "target": [2, 10], "w": [0.5, 1]})).nodes == (
         1,

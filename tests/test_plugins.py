@@ -57,6 +57,14 @@ def test_a_plugin_cannot_alter_the_network_or_find_the_probe_set():
     assert means(summary, "mine")[1] == 0.5
 
 
+def test_a_plugin_remembers_nothing_from_other_splits():
+    body = (
+        "assert not hasattr(score, 'seen') and not os.path.exists('seen'); "
+        "score.seen = open('seen', 'w').close(); return a @ a"
+    )
+    assert set(run(config=with_plugin(body), splits=3)["method"]) == {"mine", "ra"}
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from tqdm import tqdm
 
 from linkbench.errors import LinkbenchError
 from linkbench.evaluation.metrics import measure
@@ -57,7 +56,6 @@ def validate(
     task: Task,
     metrics: Sequence[str],
     most_splits: int = MOST_INNER_SPLITS,
-    progress: bool = False,
 ) -> Choice:
     """The setting with the best mean of the first metric, on inner splits of the task's links."""
     network, splitter, grid = task.network, task.splitter, method.grid
@@ -76,8 +74,7 @@ def validate(
                 bar.update()
         return total / count
 
-    hidden = None if progress else True
-    with tqdm(desc=f"Validating {method.name}", total=steps, disable=hidden, leave=False) as bar:
+    with task.bar(f"Validating {method.name}", steps) as bar:
         found = swept = means(method.sweep if two_stages and method.sweep else method.score, grid)
         if two_stages:
             grid = [grid[at] for at in best(swept[:, 0], method.contenders)]

@@ -21,6 +21,7 @@ from linkbench.formats.source import reading_from
 from linkbench.loading import load
 from linkbench.methods import resolve
 from linkbench.methods.base import Method
+from linkbench.network import Network
 from linkbench.numerics import device_named
 from linkbench.records import read_records, write_record
 from linkbench.reporting.results import Results
@@ -127,7 +128,7 @@ def evaluate(
     how = {"count": splits, "probe_fraction": probe_fraction, "rule": rule, "seed": seed}
     rest = {"metrics": metrics, "tuning": tuning, "tuning_metric": tuning_metric}
     protocol = checked(Protocol, {"splits": how, **rest})
-    if rule == "time" and isinstance(network, str | PathLike | pd.DataFrame):
+    if rule == "time" and not isinstance(network, Network):
         options["timed"] = True
     loaded = load(network, **options)
     held_out = None if probe is None else load(probe, directed=loaded.directed)

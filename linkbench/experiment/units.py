@@ -13,6 +13,7 @@ from linkbench.experiment.subjects import Subject
 from linkbench.methods.base import Method, Setting, Task
 from linkbench.numerics import device_named
 from linkbench.splits import Split
+from linkbench.version import __version__
 
 # sweep: the cheap scores at each setting. final: the true ones. validated: the true scores at the
 # setting that inner splits choose.
@@ -43,6 +44,7 @@ class Unit:
     metrics: Sequence[str]
     tuning_metric: str
     device: str
+    version: str = __version__
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ class Outcome:
 
 
 def compute(unit: Unit) -> list[Outcome]:
+    if unit.version != __version__:  # a cluster's worker that joined after the others were checked
+        raise LinkbenchError(
+            f"every worker needs linkbench {unit.version}, but one has {__version__}."
+        )
     # One BLAS thread, so that rounding never depends on --jobs. It is set here because joblib's
     # own limit does not reach a run in this process or on a cluster.
     threadpool_limits(1)

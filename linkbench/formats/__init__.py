@@ -31,7 +31,7 @@ def read_listing(path: Path, reading: Reading) -> Listing:
     head = text[:_HEAD]
     if re.search(r"(?im)^[ \t]*\*(vertices|network)\b", head):
         return read_pajek(text)
-    if re.search(r"(?m)^[ \t]*graph\s*\[", head):
+    if source.suffix == ".gml" or re.search(r"(?m)^[ \t]*graph\s*\[", head):
         return read_gml(text, reading)
     if _ATTRIBUTES.search(head):
         text = _ATTRIBUTES.sub(r" \1", text)

@@ -20,13 +20,21 @@ _UNIX_TIMES = 1e8, 5e9  # 1973 to 2128
 def read_edge_list(table: Table, reading: Reading) -> Listing:
     """Find the header and the columns, and list the links."""
     header, body, about_header = _header_and_body(_without_hashed_comments(table), reading)
+    listing = links_of(header, body, reading, about_header)
+    listing.typed = True
+    _apply_declarations(listing, table)
+    return listing
+
+
+def links_of(header: list[str], body: Table, reading: Reading, about_header: str) -> Listing:
+    """The links in the rows under a header, which is empty if there is none."""
     if not len(body.cells):
         return Listing([], [])
     columns = _columns(header, body, reading)
     sources, targets = (body.cells[:, columns[end]] for end in ("source", "target"))
     _check_rows(body, header, (sources == "") | (targets == ""))
     used = [f"{role} '{header[at]}'" for role, at in columns.items() if header and header[at]]
-    listing = Listing(sources, targets, lines=body.lines, typed=True)
+    listing = Listing(sources, targets, lines=body.lines)
     listing.notes = [*body.notes, about_header + (f" ({', '.join(used)})" if used else "")]
 
     if "weight" in columns:
@@ -45,7 +53,6 @@ def read_edge_list(table: Table, reading: Reading) -> Listing:
         kinds = np.array([cell.casefold() for cell in body.cells[:, columns["type"]]])
         listing.directed = True if (kinds == "directed").any() else None
         listing.mutual = kinds == "undirected"
-    _apply_declarations(listing, table)
     return listing
 
 
@@ -99,7 +106,9 @@ def _header_and_body(table: Table, reading: Reading) -> tuple[list[str], Table, 
     if table.separator == WHITESPACE:
         table = table.with_corner()
     header = table.cells[0]
-    links = (table.cells != header).any(axis=1)  # joined files repeat their header
+    links = np.arange(len(table.cells)) > 0
+    if names_both_ends(header):
+        links &= (table.cells != header).any(axis=1)  # joined files repeat their header
     body = replace(table, cells=table.cells[links], lines=table.lines[links])
     return list(header), body, f"line {table.lines[0]} is a header"
 

@@ -1,21 +1,12 @@
 """DataFrames: an edge list, or an adjacency matrix with names on both axes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from linkbench.formats.edgelist import read_edge_list
+from linkbench.formats.edgelist import links_of
 from linkbench.formats.matrix import from_labelled
 from linkbench.formats.table import Table
 from linkbench.listing import Listing, Reading
-
-
-def frame_table(frame: pd.DataFrame) -> Table:
-    """The frame as text under its column names. Its first row counts as line 2, as in a file."""
-    cells = frame.astype(object).where(frame.notna(), "").astype(str).to_numpy(dtype=object)
-    header = np.array([str(name) for name in frame.columns], dtype=object)
-    return Table(np.vstack([header, cells]), np.arange(1, len(frame) + 2))
 
 
 def from_frame(frame: pd.DataFrame, reading: Reading) -> Listing:
@@ -25,10 +16,10 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Listing:
         return from_labelled(frame.to_numpy(dtype=float), list(frame.index), list(frame.columns))
     if frame.empty:
         return Listing([], [])
-    table = frame_table(frame)
-    listing = read_edge_list(table, replace(reading, header=True))
-    original = dict(zip(table.cells[1:].ravel(), frame.to_numpy(dtype=object).ravel(), strict=True))
+    objects = frame.astype(object).where(frame.notna(), "").to_numpy()
+    body = Table(np.frompyfunc(str, 1, 1)(objects), np.arange(1, len(frame) + 1))
+    listing = links_of([str(name) for name in frame], body, reading, "a table of links")
+    original = dict(zip(body.cells.ravel(), objects.ravel(), strict=True))
     listing.sources = [original[name] for name in listing.sources]
     listing.targets = [original[name] for name in listing.targets]
-    listing.typed = False
     return listing

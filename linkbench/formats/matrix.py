@@ -124,12 +124,10 @@ def _with_labels(table: Table) -> Table | None:
             continue
         zeros = sum(cell in ("", "0", "0.0") for cell in body) > len(body) / 5
         named = not values.all_numbers(columns) and not values.all_numbers(rows)
-        if shared > max(len(columns) / 2, 2) or (
-            named
-            and zeros
-            and len(set(rows)) == len(rows)
-            and not names_both_ends([corner, *columns])
-        ):
+        sparse_table = (
+            zeros and len(set(rows)) == len(rows) and not names_both_ends([corner, *columns])
+        )
+        if named and (sparse_table or shared > max(len(columns) / 2, 2)):
             return candidate
     return None
 

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, TypeVar
 
 import numpy as np
+from tqdm import tqdm
 
 from linkbench.errors import LinkbenchError
 from linkbench.machine import require_memory
@@ -27,6 +28,7 @@ class Task:
     seed: tuple[object, ...] = (0,)
     splitter: Splitter = field(default_factory=Splitter)
     device: Device = CPU
+    progress: bool = False  # whether long work may show a bar
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     def rng(self, *purpose: object) -> np.random.Generator:
@@ -34,7 +36,10 @@ class Task:
 
     def within(self, network: Network, *purpose: object) -> "Task":
         """The task of an inner split."""
-        return Task(network, (*self.seed, *purpose), self.splitter, self.device)
+        return Task(network, (*self.seed, *purpose), self.splitter, self.device, self.progress)
+
+    def bar(self, title: str, steps: int) -> tqdm:
+        return tqdm(desc=title, total=steps, disable=None if self.progress else True, leave=False)
 
     def shared(self, make: Callable[["Task"], T]) -> T:
         """`make(self)`, computed once however many methods ask."""

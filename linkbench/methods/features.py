@@ -15,10 +15,12 @@ SPM_DRAWS = 3
 MPD_LAMBDA = 1.3  # over √n, as robust PCA's theory scales it
 RIDGES = (0.3, 2, 12)  # times the mean degree, which is the mean squared singular value
 RESTARTS = (0.15, 0.7)
+# How many of the features, from the first, predict well alone: if undirected, and if directed.
+LEADING_SCORES = (7, 18)
 
 
 def pair_features(task: Task, i: np.ndarray, j: np.ndarray) -> Iterator[np.ndarray]:
-    """One feature at a time, for the pairs (i, j). The first few are the best single scores."""
+    """One feature at a time, for the pairs (i, j)."""
     network = task.network
     for matrix in _scores(task):
         if network.directed:

@@ -11,8 +11,8 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import chdir, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from os import dup, dup2, environ, fdopen
@@ -27,7 +27,17 @@ from linkbench.network import Network
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from linkbench.methods.host import serve; serve()"
-_mine = threading.local()
+_MOST_HOSTS = 4
+
+
+class _Hosts(threading.local):
+    """A thread's running processes, by the identity of their programs."""
+
+    def __init__(self) -> None:
+        self.running: dict[str, Any] = {}
+
+
+_hosts = _Hosts()
 
 
 @dataclass(frozen=True)
@@ -39,32 +49,30 @@ class Program:
     files: Mapping[str, bytes]
 
 
-def ask(program: Program, network: Network, setting: Mapping[str, Any], seed: int) -> Any:
+def ask(
+    identity: str, program: Program, network: Network, setting: Mapping[str, Any], seed: int
+) -> Any:
     """The program's scores, as a float array or a sparse one."""
-    if getattr(_mine, "program", None) != program:  # two plug-ins may use one module name
-        _stop()
-        _mine.process = subprocess.Popen(
+    if identity not in _hosts.running:
+        if len(_hosts.running) == _MOST_HOSTS:
+            _stop_all()
+        _hosts.running[identity] = subprocess.Popen(
             [sys.executable, "-c", _SERVE, *(str(Path(x).resolve()) for x in sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_ONE_THREAD | dict(environ),
         )
-        _mine.program = program
-        messages = [program, (network, dict(setting), seed)]
-    else:
-        messages = [(network, dict(setting), seed)]
-    process = _mine.process
+    process = _hosts.running[identity]
     try:
-        for message in messages:
-            pickle.dump(message, process.stdin)
+        pickle.dump((program, network, dict(setting), seed), process.stdin)
         process.stdin.flush()
         answer = pickle.load(process.stdout)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        _stop()
+        _stop_all()
         raise LinkbenchError(f"it crashed, with exit status {process.returncode}.") from None
     except KeyboardInterrupt:
         process.kill()
-        _stop()
+        _stop_all()
         raise
     if isinstance(answer, str):
         raise LinkbenchError(answer)
@@ -72,27 +80,39 @@ def ask(program: Program, network: Network, setting: Mapping[str, Any], seed: in
 
 
 @atexit.register
-def _stop() -> None:
-    if getattr(_mine, "program", None) is not None:
-        _mine.program = None
-        _mine.process.communicate()
+def _stop_all() -> None:
+    while _hosts.running:
+        _hosts.running.popitem()[1].communicate()
 
 
 def serve() -> None:
-    """Read a program, then answer each request with a matrix, or with a text if it failed."""
+    """Answer each request with a matrix, or with a text if it failed."""
     requests, answers = sys.stdin.buffer, fdopen(dup(1), "wb")
     dup2(2, 1)  # what the plug-in prints goes to standard error
     with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
-        program = pickle.load(requests)
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            for name, content in program.files.items():
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_bytes(content)
-                Path(name).chmod(0o700)
-            sys.path.insert(0, folder)
-            while True:
-                pickle.dump(_answer(program, *pickle.load(requests)), answers)
-                answers.flush()
+        while True:
+            program, *request = pickle.load(requests)
+            with _fresh_folder(program.files):
+                pickle.dump(_answer(program, *request), answers)
+            answers.flush()
+
+
+@contextmanager
+def _fresh_folder(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Each call gets new files and modules. What a plug-in remembered of one training set would
+    hold the probe links of the next."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+            Path(name).chmod(0o700)
+        before = set(sys.modules)
+        sys.path.insert(0, folder)
+        yield
+        sys.path.remove(folder)
+        for name in set(sys.modules) - before:
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
+                del sys.modules[name]
 
 
 def _answer(program: Program, network: Network, setting: dict[str, Any], seed: int) -> Any:
@@ -142,7 +162,6 @@ def _run(command: str, network: Network, setting: dict[str, Any], seed: int) -> 
     links.assign(weight=1 if network.weights is None else network.weights).to_csv(
         train, index=False
     )
-    scores.unlink(missing_ok=True)
     fields = setting | {"train": train, "scores": scores, "seed": seed, "nodes": network.n}
     fields["directed"] = int(network.directed)
     line = re.sub(

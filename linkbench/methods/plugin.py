@@ -34,12 +34,15 @@ ENTRY_POINTS = "linkbench.methods"
 class _Plugin:
     """The scorer of a plug-in."""
 
+    identity: str
     program: host.Program
 
     def __call__(self, task: Task, grid: Sequence[Setting]) -> Iterator[Scores]:
         seed = int(task.rng("plug-in").integers(2**31 - 1))
         for setting in grid:
-            yield _checked(host.ask(self.program, task.network, setting, seed), task.network)
+            yield _checked(
+                host.ask(self.identity, self.program, task.network, setting, seed), task.network
+            )
 
 
 def from_function(name: str, reference: str, files: Sequence[str], folder: Path) -> Method:
@@ -91,7 +94,7 @@ def _method(name: str, program: host.Program, in_place: Sequence[Path] = ()) -> 
     contents = [*program.files.values(), *(path.read_bytes() for path in in_place)]
     hashes = [hashlib.sha256(content).hexdigest() for content in contents]
     identity = "plug-in " + digest(program.kind, program.target, hashes)[:16]
-    return Method(name, program.target, _Plugin(program), effort=2, identity=identity)
+    return Method(name, program.target, _Plugin(identity, program), effort=2, identity=identity)
 
 
 def _packed(names: Sequence[str], folder: Path) -> dict[str, bytes]:

@@ -13,7 +13,7 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from linkbench.methods.base import Method, Setting, Task
-from linkbench.methods.features import pair_features
+from linkbench.methods.features import LEADING_SCORES, pair_features
 from linkbench.splits import candidates
 
 EXAMPLE_LINKS, FEWEST_SPLITS, MOST_SPLITS = 2000, 2, 30
@@ -64,8 +64,12 @@ def stack(task: Task, grid: Sequence[Setting]) -> Iterator[np.ndarray]:
     network = task.network
     count = math.ceil(EXAMPLE_LINKS / task.splitter.size(network.m))
     count = 1 if task.splitter.rule == "time" else int(np.clip(count, FEWEST_SPLITS, MOST_SPLITS))
-    parts = zip(*(_examples(task, number) for number in range(count)), strict=True)
-    features, linked, weights = map(np.concatenate, parts)
+    parts = []
+    with task.bar("Learning", count) as bar:
+        for number in range(count):
+            parts.append(_examples(task, number))
+            bar.update()
+    features, linked, weights = map(np.concatenate, zip(*parts, strict=True))
     logit = _fitted(features, linked, weights, network.m, int(task.rng("trees").integers(2**31)))
     pairs, scores = _Pairs.of(task), np.zeros((network.n, network.n))
     for start in range(0, len(pairs.i), _CHUNK):
@@ -83,7 +87,7 @@ def _examples(task: Task, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarr
     split = task.splitter.split(task.network, task.rng("stack", number))
     pairs = _Pairs.of(task.within(split.training, "stack", number))
     linked = ~split.non_links[pairs.i, pairs.j]
-    likeness = np.max(pairs.columns[: 18 if task.network.directed else 7], axis=0)
+    likeness = np.max(pairs.columns[: LEADING_SCORES[task.network.directed]], axis=0)
     rank = np.empty(len(linked))
     rank[np.argsort(-likeness, kind="stable")] = np.arange(1, len(linked) + 1)
     chance = len(split.probe) * (HARD_NEGATIVES / rank + EASY_NEGATIVES / len(linked))

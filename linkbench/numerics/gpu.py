@@ -74,23 +74,22 @@ class Gpu:
         P = (I − sign H) / 2 projects on those under 0. The result is U + U P H P.
         """
         _, rows, columns = batch.shape
-        w = torch.nn.functional.pad(batch, (0, -columns % _TILE, 0, -rows % _TILE))
+        padded = torch.nn.functional.pad(batch, (0, -columns % _TILE, 0, -rows % _TILE))
+        bound = float(torch.linalg.matrix_norm(padded).max()) + 1  # over ‖W‖₂ and ‖H‖₂
+        w = (padded * (_HEADROOM / bound)).to(getattr(torch, self.products))
         eye = torch.eye(w.shape[-1], dtype=w.dtype, device=self.name)
-        gram = w.mT @ w
-        bound = float(torch.linalg.matrix_norm(gram).max()) ** 0.5 + 1  # over ‖W‖₂ and ‖H‖₂
-        u = self._polar(w, bound)
-        h = u.mT @ w - eye
+        u = self._polar(w, _RESOLVED / bound)
+        h = u.mT @ w - eye * (_HEADROOM / bound)
         h = (h + h.mT) / 2
-        below = (eye - self._polar(h, bound)) / 2
-        return (u + u @ (below @ h @ below))[:, :rows, :columns]
+        below = (eye - self._polar(h, _RESOLVED / bound)) / 2
+        excess = (u @ (below @ h @ below)).to(batch.dtype) * (bound / _HEADROOM)
+        return (u + excess)[:, :rows, :columns]
 
-    def _polar(self, matrix: Array, bound: float) -> Array:
-        """The matrix with its singular values sent to 1, by scaled Newton-Schulz steps.
+    def _polar(self, x: Array, least: float) -> Array:
+        """X with its singular values sent to 1 (if symmetric, its sign), by Newton-Schulz steps.
 
-        Of a symmetric matrix this is the sign. `least` follows the smallest value to resolve.
+        They must be at most _HEADROOM. `least` is the smallest to resolve, as a share of that.
         """
-        x = (matrix * (_HEADROOM / bound)).to(getattr(torch, self.products))
-        least = _RESOLVED / bound
         while least < 1 - 1e-3:
             # The best step for a smaller value would send the largest so near 0 that rounding
             # could flip its sign.
@@ -99,4 +98,4 @@ class Gpu:
             cubic = -0.5 * alpha**3
             x = torch.baddbmm(x, x, x.mT @ x, beta=1.5 * alpha, alpha=cubic / _HEADROOM**2)
             least = 1.5 * alpha * least + cubic * least**3
-        return x.to(matrix.dtype) / _HEADROOM
+        return x / _HEADROOM
