@@ -1,12 +1,15 @@
-"""How much memory this process may still take."""
+"""What the machine can give: memory, and threads for linear algebra."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import psutil
+from threadpoolctl import ThreadpoolController
 
 from linkbench.errors import LinkbenchError
 
 _CGROUP = Path("/sys/fs/cgroup")
+_THREADS_PAY_FROM_NODES = 800
 
 
 def free_memory() -> int:
@@ -30,3 +33,16 @@ def require_memory(needed: float, job: str, cure: str) -> None:
             f"{job} needs about {needed / 1e9:.1f} GB and {max(free, 0) / 1e9:.1f} GB is free. "
             f"{cure}"
         )
+
+
+def threads_for(nodes: int) -> AbstractContextManager[object]:
+    """BLAS threads for a lone job on matrices of this size.
+
+    The wheels of NumPy and SciPy each bring an OpenBLAS, and the two pools of threads spin against
+    each other, which is slower than one thread. So only SciPy's, which does most, keeps its threads.
+    """
+    pools = ThreadpoolController().select(user_api="blas")
+    if nodes >= _THREADS_PAY_FROM_NODES:
+        paths = [pool.filepath for pool in pools.lib_controllers]
+        pools = pools.select(filepath=[x for x in paths if Path(x).parent.name == "numpy.libs"])
+    return pools.limit(limits=1)

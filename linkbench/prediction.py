@@ -1,7 +1,7 @@
 """Finding the likeliest missing links of a network."""
 
 import logging
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,9 @@ import pandas as pd
 from linkbench.errors import LinkbenchError, counted, suggestion
 from linkbench.evaluation.tuning import MOST_INNER_SPLITS, Choice, best, validate
 from linkbench.loading import load
+from linkbench.machine import threads_for
 from linkbench.methods import BUILT_IN, resolve
-from linkbench.methods.base import Method, Task, label
+from linkbench.methods.base import Method, Setting, Task, label
 from linkbench.network import Network
 from linkbench.scores import SparseScores
 from linkbench.shortlist import candidate_count, shortlist
@@ -21,7 +22,8 @@ MAX_ROWS = 30_000_000
 DEFAULT = "stack"
 # Past the default's limit these are compared, except any with more pairs than this to score.
 SPARSE_CHOICES, MAX_SPARSE_WORK = ("ra", "aa", "cn", "jaccard", "l3"), 3e8
-FEWEST_LINKS = 3  # one to hold out, and two for a method that holds one out itself
+FEWEST_LINKS = 4  # validation, stack and SPM each hold one out, one inside the other
+STACK_ESTIMATE_SPLITS = 3  # each costs as much as the prediction itself
 
 
 def predict(
@@ -64,30 +66,11 @@ def predict(
     if chosen:
         _check(chosen, network)
 
-    task, at_top = Task(network, (seed,), progress=True), f"precision@{count}"
+    task = Task(network, (seed,), progress=True)
     estimate = estimate and place is None and count < candidate_count(network)
-    metrics, choice = ["precision", at_top], None
-    if chosen is None:
-        chosen, choice = _best_sparse(task, metrics)
-        note(f"Method: {chosen.name}, the sparse method that did best on held-out links.")
-    else:
-        note(f"Method: {chosen.name}.")
-        if len(chosen.grid) > 1 or (estimate and network.m >= FEWEST_LINKS):
-            splits = MOST_INNER_SPLITS if len(chosen.grid) > 1 else _estimate_splits(chosen)
-            choice = validate(chosen, task, metrics, splits)
-    setting = choice.setting if choice else chosen.grid[0]
-    if len(chosen.grid) > 1:
-        values = ", ".join(f"{name} = {label({name: x})}" for name, x in setting.items())
-        note(f"Chose {values} by validation on held-out links.")
-    expected = choice.measured[at_top] * count if choice and estimate else None
-    if expected is not None:
-        note(
-            f"Expect about {expected:.{int(expected < 10)}f} of the top {count:,} to be real: "
-            "so many "
-            "were when a tenth of the known links was held out. If fewer are missing, expect fewer."
-        )
-
-    (scores,) = chosen.score(task, [setting])
+    with threads_for(network.n):
+        chosen, setting, expected = _validated(chosen, task, count if estimate else None, note)
+        (scores,) = chosen.score(task, [setting])
     found = shortlist(scores, network, count, place)
     if found.tied_beyond:
         last = found.scores[-1]
@@ -104,6 +87,34 @@ def predict(
     table = table.infer_objects()
     table.attrs = {"method": chosen.name, "setting": setting, "expected": expected, "notes": notes}
     return table
+
+
+def _validated(
+    method: Method | None, task: Task, top: int | None, note: Callable[[str], None]
+) -> tuple[Method, Setting, float | None]:
+    """The method, its setting, and how many of the `top` to expect, all by held-out links."""
+    metrics, choice = ["precision", *([f"precision@{top}"] if top else [])], None
+    if method is None:
+        method, choice = _best_sparse(task, metrics)
+        note(f"Method: {method.name}, the sparse method that did best on held-out links.")
+    else:
+        note(f"Method: {method.name}.")
+        if len(method.grid) > 1 or (top and task.network.m >= FEWEST_LINKS):
+            splits = STACK_ESTIMATE_SPLITS if method.name == DEFAULT else MOST_INNER_SPLITS
+            choice = validate(method, task, metrics, splits)
+    if choice is None:
+        return method, method.grid[0], None
+    if len(method.grid) > 1:
+        values = ", ".join(f"{name} = {label({name: x})}" for name, x in choice.setting.items())
+        note(f"Chose {values} by validation on held-out links.")
+    if not top:
+        return method, choice.setting, None
+    expected = choice.measured[metrics[1]] * top
+    note(
+        f"Expect about {expected:.{int(expected < 10)}f} of the top {top:,} to be real, as when a "
+        "tenth of the known links was held out. If fewer are missing, expect fewer."
+    )
+    return method, choice.setting, expected
 
 
 def _method(choice: Any, lambda_: float | None) -> Method:
@@ -149,11 +160,6 @@ def _row_count(network: Network, top: int | str | None, place: int | None) -> in
     if count > MAX_ROWS:
         raise LinkbenchError(f"that is {count:,} pairs; the limit is {MAX_ROWS:,}. Lower --top.")
     return count
-
-
-def _estimate_splits(method: Method) -> int:
-    """A method that is itself a validation over many splits is measured on fewer."""
-    return 3 if method.name == DEFAULT else MOST_INNER_SPLITS
 
 
 def _best_sparse(task: Task, metrics: list[str]) -> tuple[Method, Choice]:

@@ -57,7 +57,7 @@ def test_input_cases(case):
         "fox,hare,1.5\nfox,vole,2\nowl,vole,1250",
         "fox hare 1,5\nfox vole 2\nowl vole 1250\n",
         "fox|hare|1.5\rfox|vole|2\rowl|vole|1.25e3\r",
-        'A title, with a comma\n\nSOURCE,Target,Weight\n'
+        "A title, with a comma\n\nSOURCE,Target,Weight\n"
         'fox,hare,1.5\n,,\nfox,vole,2\nowl,vole,"1,250"',
         "Pond survey\n\nfox\thare\t1.5\nfox\tvole\t2\nowl\tvole\t1250\n",
         "A survey of who eats whom\nfrom to weight\nfox hare 1.5\nfox vole 2\nowl vole 1250\n",
