@@ -22,9 +22,9 @@ from linkbench.methods.spectral import LAMBDAS, directed_perturbation
 
 def small() -> Iterator[Row]:
     for name, splits, target in [
-        ("bup", 12, 4),
-        ("polbooks", 12, 4),
-        ("blocks-100-directed", 12, 4),
+        ("bup", 40, 4),
+        ("polbooks", 40, 4),
+        ("blocks-100-directed", 40, 4),
         ("celegans-directed", 3, 7),
         ("clustered-300", 3, 7),
     ]:

@@ -39,7 +39,7 @@ def threads_for(nodes: int) -> AbstractContextManager[object]:
     """BLAS threads for a lone job on matrices of this size.
 
     The wheels of NumPy and SciPy each bring an OpenBLAS, and the two pools of threads spin against
-    each other, which is slower than one thread. So only SciPy's, which does most, keeps its threads.
+    each other, which is slower than one thread. Only SciPy's, which does most, keeps its own.
     """
     pools = ThreadpoolController().select(user_api="blas")
     if nodes >= _THREADS_PAY_FROM_NODES:
