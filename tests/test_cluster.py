@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from linkbench import LinkbenchError
-from linkbench.experiment import cluster
+from linkbench.experiment import cluster, units
 from tests.test_run import CONFIG, run, tables
 
 distributed = pytest.importorskip("distributed")
@@ -53,13 +53,14 @@ def dask(tmp_path):
         process.wait()
 
 
-def test_a_local_run_finishes_on_a_cluster_that_loses_a_worker(dask):
+def test_a_local_run_finishes_on_a_cluster_that_loses_a_worker(dask, monkeypatch):
     address, start = dask
     Path("mine.py").write_text("def score(a): return a @ a @ a")
     config = CONFIG | {"methods": [*CONFIG["methods"], {"mine": {"function": "mine.py:score"}}]}
     config["splits"] = {"count": 30}
     run("local", config)
     run("out", config, networks=["karate"], methods=["cn"])
+    monkeypatch.delattr(units, "measurements")  # from here on, only the workers can compute
     victim, _ = start(2)
     finished, killed_in_time = threading.Event(), []
 

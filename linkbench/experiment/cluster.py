@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
@@ -24,6 +25,12 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     if find_spec("distributed") is None:
         raise missing_extra("--scheduler", "cluster", "distributed")
     from distributed import Client, KilledWorker
+    from joblib._dask import DaskDistributedBackend
+
+    class Remote(DaskDistributedBackend):
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            # Told that there is one thread, joblib would compute here instead of on the cluster.
+            return max(2, super().effective_n_jobs(n_jobs))
 
     try:
         client = Client(address, timeout=CONNECT_SECONDS)
@@ -34,9 +41,9 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         ) from None
 
     def work(units: Sequence[Unit], memory: float) -> Iterator[list[Outcome]]:
-        _check_workers(client, address)
         try:
-            with joblib.parallel_config("dask"):
+            _check_workers(client, address)
+            with joblib.parallel_config(Remote(client=client)):
                 # Everything is handed over at once, so that workers who join later have work.
                 yield from in_parallel(units, -1, ahead="all")
         except KilledWorker:
@@ -45,7 +52,8 @@ def cluster_workers(address: str) -> Iterator[Workers]:
                 "that for every thread, and run the same command again."
             ) from None
         except Exception as error:
-            if isinstance(error, LinkbenchError) or client.status == "running":
+            lost = isinstance(error, OSError | CancelledError) or client.status != "running"
+            if not lost:
                 raise
             raise LinkbenchError(
                 f"the scheduler at {address} was lost. The finished work is kept: "

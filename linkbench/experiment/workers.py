@@ -1,10 +1,13 @@
 """Where units are computed: in this process, in a pool of processes, or on a cluster."""
 
+import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import joblib
+import psutil
 from threadpoolctl import threadpool_limits
 
 from linkbench.errors import LinkbenchError
@@ -25,7 +28,8 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
     def work(units: Sequence[Unit], memory: float) -> Iterator[list[Outcome]]:
         fit = max(1, int(free / (memory + WORKER_BYTES)))
         try:
-            yield from in_parallel(units, min(jobs or joblib.cpu_count(), fit))
+            with joblib.parallel_config("loky", initializer=_end_with, initargs=(os.getpid(),)):
+                yield from in_parallel(units, min(jobs or joblib.cpu_count(), fit))
         except BrokenExecutor:
             raise LinkbenchError(
                 "a worker process was killed, perhaps for lack of memory. The finished work is "
@@ -44,3 +48,14 @@ def in_parallel(
         count, return_as="generator_unordered", batch_size=1, pre_dispatch=ahead, max_nbytes=None
     )
     return pool(joblib.delayed(compute)(unit) for unit in units)
+
+
+def _end_with(run: int) -> None:
+    """Stop this worker if its run is killed, lest it take cores and memory from the next one."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(run).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
