@@ -54,10 +54,15 @@ def report(folder: str | PathLike[str]) -> Path:
 
 
 def _latex(grid: Grid, caption: str) -> str:
-    return (
-        "% Needs \\usepackage{booktabs}\n\\begin{table}\n\\centering\\footnotesize\n"
-        f"\\caption{{{latex_text(caption)}}}\n{grid.latex()}\\end{{table}}\n"
-    )
+    """A floating table, shrunk if it is wider than the text."""
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}\centering",
+        rf"\caption{{{latex_text(caption)}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        grid.latex() + r"}\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _tag(name: str, text: str) -> str:
