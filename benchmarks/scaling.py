@@ -14,6 +14,7 @@ from benchmarks.measuring import Row, command, ratio, timed
 
 def workers() -> Iterator[Row]:
     """Each pool is first warmed by a short run, as its start-up is nothing to a real one."""
+    import dask.config
     from distributed import LocalCluster
 
     def seconds(**where: object) -> float:
@@ -27,11 +28,12 @@ def workers() -> Iterator[Row]:
     one, two = seconds(jobs=1), seconds(jobs=2)
     yield ratio("Two workers against one", one, two, 1.8)
     on_loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    dask.config.set({"distributed.worker.profile.enabled": False})  # as docs/backends.md advises
     with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster:
-        dask = seconds(scheduler=cluster.scheduler_address)
-    detail = f"{dask:.3g} s against {two:.3g} s"
+        remote = seconds(scheduler=cluster.scheduler_address)
+    detail = f"{remote:.3g} s against {two:.3g} s"
     yield Row(
-        "Dask's overhead over two local workers", 100 * (dask / two - 1), 10, "%", True, detail
+        "Dask's overhead over two local workers", 100 * (remote / two - 1), 10, "%", True, detail
     )
 
 

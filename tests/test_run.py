@@ -122,7 +122,7 @@ def test_records_are_not_a_cache(computed):
 
 
 def test_fast_sweeps_the_first_splits_and_a_full_run_reuses_it(computed, monkeypatch):
-    monkeypatch.setattr(subjects, "FAST_ABOVE_NODES", 50)
+    monkeypatch.setattr(subjects, "LARGE_NODES", 50)
     monkeypatch.setattr(subjects, "FAST_PROBE_LINKS", 30)  # two of Dolphin's probe sets
     assert set(run(fast=True)["splits"]) == {4}
     assert "first splits of Dolphin (2)" in Path("out/auc.md").read_text()

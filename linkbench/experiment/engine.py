@@ -7,6 +7,7 @@ from itertools import groupby
 from tqdm import tqdm
 
 from linkbench.experiment.study import ROUNDS, Study
+from linkbench.experiment.subjects import LARGE_NODES
 from linkbench.experiment.units import Job, Unit
 from linkbench.experiment.workers import Workers
 
@@ -42,13 +43,14 @@ def carry_out(
 
 
 def _units(studies: list[Study], round_name: str) -> list[Unit]:
-    """A unit for each split. Sweeps are long, so there each method has a unit of its own."""
+    """A unit for each split. A large network's sweeps are long, so each is a unit of its own."""
+    subject, protocol = studies[0].subject, studies[0].protocol
+    apart = round_name == "sweep" and subject.network.n > LARGE_NODES
     together: dict[tuple[str, int], list[Job]] = {}
     for study in studies:
         for job in study.jobs(round_name):
-            alone = job.method.name if round_name == "sweep" else ""
+            alone = job.method.name if apart else ""
             together.setdefault((alone, job.split), []).append(job)
-    subject, protocol = studies[0].subject, studies[0].protocol
     device = next((study.device for study in studies if study.device != "cpu"), "cpu")
     return [
         Unit(subject, jobs, protocol.metrics, protocol.tuning_metric, device)

@@ -17,7 +17,7 @@ from linkbench.scores import among, pair_keys
 from linkbench.seeds import digest, generator
 from linkbench.splits import Split, Splitter
 
-FAST_ABOVE_NODES, FAST_PROBE_LINKS = 500, 6000
+LARGE_NODES, FAST_PROBE_LINKS = 500, 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Subject:
 
     def swept(self, fast: bool) -> int:
         """On how many splits every setting is tried."""
-        if not fast or self.network.n <= FAST_ABOVE_NODES:
+        if not fast or self.network.n <= LARGE_NODES:
             return self.count
         return min(self.count, math.ceil(FAST_PROBE_LINKS / self.splitter.size(self.network.m)))
 
