@@ -54,8 +54,8 @@ def statistics(network: Network) -> dict[str, Any]:
 
     What is undefined, or too costly at this size, is None.
     """
-    arcs = network.adjacency.sign()
-    a = arcs.maximum(arcs.T).tocsr()
+    arcs, plain = network.adjacency.sign(), network.plain()
+    a = plain.adjacency
     k = a.sum(axis=1)
     ends = k.repeat(np.diff(a.indptr)), k[a.indices]
     triangles = [(a[rows] @ a).multiply(a[rows]).sum(axis=1) for rows in row_blocks(a @ k)]
@@ -69,7 +69,7 @@ def statistics(network: Network) -> dict[str, Any]:
         "mean_distance": _mean_distance(a),
         "heterogeneity": float((k**2).mean() / k.mean() ** 2),
         "reciprocity": float(arcs.multiply(arcs.T).sum() / network.m) if network.directed else None,
-        "consistency": _structural_consistency(network.plain()),
+        "consistency": _structural_consistency(plain),
     } | ({} if network.weights is None else {"total_weight": float(network.weights.sum())})
 
 

@@ -49,11 +49,10 @@ def scored_candidates(
 
     Sparse scores leave out their zeros. So does any score under `floor`, asked for each block.
     """
-    n, known = network.n, pair_keys(network.links, network.n)
-    is_sparse = isinstance(scores, SparseScores)
+    n = network.n
     for rows in row_blocks(scores.work if isinstance(scores, SparseScores) else np.full(n, n)):
-        if is_sparse:
-            block = scores.rows(rows)  # type: ignore[union-attr]
+        if isinstance(scores, SparseScores):
+            block = scores.rows(rows)
             at = np.flatnonzero((block.data >= floor()) & (block.data != 0))
             i = np.repeat(np.arange(block.shape[0]), np.diff(block.indptr))[at]
             j, values = block.indices[at], block.data[at]
@@ -61,8 +60,13 @@ def scored_candidates(
             block = dense(scores, rows)
             i, j = np.nonzero(block >= floor())
             values = block[i, j]
-        i = i + rows.start
-        pair = i != j if network.directed else i < j
-        keys, values = (i * n + j)[pair], values[pair]
-        unlinked = ~among(keys, known)
-        yield keys[unlinked], values[unlinked]
+        places, keys = unlinked(i + rows.start, j, network)
+        yield keys, values[places]
+
+
+def unlinked(i: np.ndarray, j: np.ndarray, network: Network) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the candidates among the pairs (i, j), and their keys."""
+    places = np.flatnonzero(i != j if network.directed else i < j)
+    keys = i[places] * network.n + j[places]
+    free = ~among(keys, pair_keys(network.links, network.n))
+    return places[free], keys[free]

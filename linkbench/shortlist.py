@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkbench.network import Network
-from linkbench.scores import Scores, SparseScores, among, dense, pair_keys, scored_candidates
+from linkbench.scores import Scores, SparseScores, dense, scored_candidates, unlinked
 
 _BITS = 40  # 12 digits: scores that are equal in exact arithmetic tie
 
@@ -31,7 +31,7 @@ def shortlist(scores: Scores, network: Network, top: int, node: int | None = Non
 
     for more_keys, more in scored_candidates(scores, network, floor):
         if node is not None:
-            mine = (more_keys // n == node) | (more_keys % n == node)
+            mine = _touching(more_keys, n, node)
             more_keys, more = more_keys[mine], more[mine]
         keys, values = np.r_[keys, more_keys], np.r_[values, _rounded(more)]
         if len(keys) > top:
@@ -66,13 +66,13 @@ def _rounded(values: np.ndarray) -> np.ndarray:
 
 def _zero_scored(scores: SparseScores, network: Network, node: int | None) -> Iterator[np.ndarray]:
     """The keys of the candidates that sparse scores leave out, in order, a few rows at a time."""
-    n, known = network.n, pair_keys(network.links, network.n)
+    n = network.n
     step = max(1, 10**6 // n)
     for start in range(0, n, step):
         i, j = np.nonzero(dense(scores, slice(start, start + step)) == 0)
-        i += start
-        wanted = i != j if network.directed else i < j
-        if node is not None:
-            wanted &= (i == node) | (j == node)
-        keys = (i * n + j)[wanted]
-        yield keys[~among(keys, known)]
+        _, keys = unlinked(i + start, j, network)
+        yield keys if node is None else keys[_touching(keys, n, node)]
+
+
+def _touching(keys: np.ndarray, n: int, node: int) -> np.ndarray:
+    return (keys // n == node) | (keys % n == node)

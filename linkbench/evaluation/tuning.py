@@ -62,7 +62,7 @@ def validate(
     count = min(math.ceil(VALIDATION_LINKS / splitter.size(network.m)), most_splits)
     count = 1 if splitter.rule == "time" else count
     splits = [splitter.split(network, task.rng("inner split", at)) for at in range(count)]
-    two_stages = method.sweep is not None and len(grid) > method.contenders
+    two_stages = method.two_stages
     steps = count * (len(grid) + two_stages * method.contenders)
 
     def means(scorer: Scorer, settings: list[Setting]) -> np.ndarray:

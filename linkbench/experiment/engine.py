@@ -14,13 +14,11 @@ from linkbench.experiment.workers import Workers
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} to go"
 
 
-def carry_out(
-    studies: Sequence[Study], workers: Workers, progress: bool = True
-) -> Iterator[list[Study]]:
+def carry_out(studies: Sequence[Study], workers: Workers) -> Iterator[list[Study]]:
     """Compute what the studies lack, and give each network's studies once they are done."""
     networks = [list(group) for _, group in groupby(studies, key=lambda study: study.subject)]
     left = [_cost(group, sum(study.effort_left() for study in group)) for group in networks]
-    hidden = None if progress and any(left) else True
+    hidden = None if any(left) else True
     with tqdm(total=sum(left), bar_format=_BAR, disable=hidden, smoothing=0, leave=False) as bar:
         for at, group in enumerate(networks):
             network = group[0].subject.network

@@ -40,8 +40,7 @@ class Study:
         self.grid = self.method.grid
         self.validated = len(self.grid) > 1 and self.protocol.tuning == "validation"
         self.swept = self.subject.swept(self.fast and len(self.grid) > 1 and not self.validated)
-        cheap = self.method.sweep is not None and len(self.grid) > self.method.contenders
-        self.sweep_stage: Stage = "sweep" if cheap else "final"
+        self.sweep_stage: Stage = "sweep" if self.method.two_stages else "final"
         self._validation = digest(self.grid, self.protocol.tuning_metric)[:16]
 
     def jobs(self, round_name: str) -> list[Job]:

@@ -76,6 +76,11 @@ class Method:
         return [dict(zip(names, x, strict=True)) for x in product(*self.parameters.values())]
 
     @property
+    def two_stages(self) -> bool:
+        """Whether the grid is large enough to be swept cheaply before the contenders are scored."""
+        return self.sweep is not None and len(self.grid) > self.contenders
+
+    @property
     def is_plugin(self) -> bool:
         return self.identity.startswith("plug-in")
 
