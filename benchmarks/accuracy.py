@@ -27,14 +27,19 @@ METHODS = {"lr": (spectral.adjacency, 0.015), "mpd": (spectral.directed_perturba
 
 def promise() -> Iterator[Row]:
     for kind, network in NETWORKS.items():
-        subject = Subject.of(linkbench.load(network), Splits(rule="reachable"))
-        for name, (matrix, allowed) in METHODS.items():
-            exact = replace(
-                BUILT_IN[name], name="exact", score=spectral.low_rank(matrix, REFERENCE), sweep=None
-            )
-            studies = [Study(subject, x, Protocol(tuning="probe")) for x in (BUILT_IN[name], exact)]
-            with local_workers(None) as workers:
-                list(carry_out(studies, workers))
-            ours, reference = (study.column().cells for study in studies)
-            error = max(abs(ours[metric].mean - reference[metric].mean) for metric in ours)
-            yield Row(f"Worst cell, {name}, {kind}", round(error, 4), allowed, "", at_most=True)
+        yield from (worst_cell(name, kind, network) for name in METHODS)
+    yield worst_cell("lr", "a flat curve (WorldAdj)", "worldadj")
+
+
+def worst_cell(name: str, kind: str, network: object) -> Row:
+    matrix, allowed = METHODS[name]
+    exact = replace(
+        BUILT_IN[name], name="exact", score=spectral.low_rank(matrix, REFERENCE), sweep=None
+    )
+    subject = Subject.of(linkbench.load(network), Splits(rule="reachable"))
+    studies = [Study(subject, x, Protocol(tuning="probe")) for x in (BUILT_IN[name], exact)]
+    with local_workers(None) as workers:
+        list(carry_out(studies, workers))
+    ours, reference = (study.column().cells for study in studies)
+    error = max(abs(ours[metric].mean - reference[metric].mean) for metric in ours)
+    return Row(f"Worst cell, {name}, {kind}", round(error, 4), allowed, "", at_most=True)

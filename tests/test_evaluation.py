@@ -12,12 +12,14 @@ from linkbench import scores as scores_module
 from linkbench.evaluation import ranking
 from linkbench.evaluation.metrics import METRICS, measure
 from linkbench.evaluation.ranking import rank
+from linkbench.evaluation.tuning import contenders
 from linkbench.experiment.config import Protocol, Splits
 from linkbench.experiment.engine import carry_out
 from linkbench.experiment.study import Study
 from linkbench.experiment.subjects import Subject
 from linkbench.experiment.workers import local_workers
 from linkbench.methods import resolve
+from linkbench.methods.base import Method
 from linkbench.methods.local import resource_allocation
 from linkbench.scores import dense
 from linkbench.splits import Split, Splitter, candidates
@@ -149,3 +151,24 @@ def test_table_cells_are_those_of_a_plain_reference_sweep(name, promise, directe
     expected = studied(subject, replace(method, score=reference, sweep=None), "probe")
     for metric in ("precision", "auc"):
         assert found[metric].mean == pytest.approx(expected[metric].mean, abs=promise)
+
+
+def test_a_flat_sweep_adds_contenders_along_the_grid():
+    curve = np.full(12, 0.5)
+    curve[[2, 3]] = 0.503
+    assert contenders(curve, 2) == [0, 2, 3, 5, 10]
+    curve[[2, 3]] = 0.53
+    assert contenders(curve, 2) == contenders(curve / 1000, 2) == [2, 3]
+
+
+@pytest.mark.parametrize("tuning", ["probe", "validation"])
+def test_a_best_setting_that_the_sweep_cannot_see_is_still_found(tuning):
+    def score(task, grid):
+        return (dense(resource_allocation(task.network)) * (x["p"] == 10) for x in grid)
+
+    def sweep(task, grid):
+        return (np.zeros((34, 34)) for _ in grid)
+
+    method = Method("hidden", "", score, {"p": range(12)}, sweep=sweep, contenders=3)
+    subject = Subject.of(linkbench.load("karate"), Splits(count=5))
+    assert studied(subject, method, tuning)["auc"].setting == "10"

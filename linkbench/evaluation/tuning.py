@@ -13,6 +13,7 @@ from linkbench.methods.base import Method, Scorer, Setting, Task, label
 from linkbench.splits import Split
 
 VALIDATION_LINKS, MOST_INNER_SPLITS = 1000, 10
+FLAT, FLAT_STRIDE = 0.01, 5
 
 
 class ScoringError(LinkbenchError):
@@ -51,6 +52,15 @@ def best(means: Sequence[float] | np.ndarray, count: int = 1) -> list[int]:
     return sorted(np.argsort(-np.round(means, 12), kind="stable")[:count].tolist())
 
 
+def contenders(means: Sequence[float] | np.ndarray, count: int) -> list[int]:
+    """The places in a sweep that are worth scoring in full, ascending.
+
+    A curve that varies by under 1% says nothing of where the best is, so places all along it join.
+    """
+    flat = np.ptp(means) < FLAT * np.max(means)
+    return sorted({*best(means, count), *(range(0, len(means), FLAT_STRIDE) if flat else ())})
+
+
 def validate(
     method: Method,
     task: Task,
@@ -77,7 +87,8 @@ def validate(
     with task.bar(f"Validating {method.name}", steps) as bar:
         found = swept = means(method.sweep if two_stages and method.sweep else method.score, grid)
         if two_stages:
-            grid = [grid[at] for at in best(swept[:, 0], method.contenders)]
+            grid = [grid[at] for at in contenders(swept[:, 0], method.contenders)]
+            bar.total = bar.n + count * len(grid)
             found = means(method.score, grid)
     (winner,) = best(found[:, 0])
     measured = dict(zip(metrics, found[winner].tolist(), strict=True))

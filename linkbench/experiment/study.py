@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from linkbench.evaluation.tuning import best
+from linkbench.evaluation.tuning import best, contenders
 from linkbench.experiment.config import Protocol
 from linkbench.experiment.store import Ledger
 from linkbench.experiment.subjects import Subject
@@ -116,11 +116,11 @@ class Study:
 
     def _contenders(self, metric: str) -> list[Setting]:
         means = self._means(self.sweep_stage, self.grid, metric)
-        return [self.grid[at] for at in best(means, self.method.contenders)]
+        return [self.grid[at] for at in contenders(means, self.method.contenders)]
 
     def _chosen(self, metric: str) -> Setting:
-        contenders = self._contenders(metric)
-        return contenders[best(self._means("final", contenders, metric))[0]]
+        settings = self._contenders(metric)
+        return settings[best(self._means("final", settings, metric))[0]]
 
     def _means(self, stage: Stage, settings: Sequence[Setting], metric: str) -> list[float]:
         return [
