@@ -10,10 +10,11 @@ import pandas as pd
 from linkbench.errors import LinkbenchError, counted, suggestion
 from linkbench.evaluation.tuning import MOST_INNER_SPLITS, Choice, best, validate
 from linkbench.loading import load
-from linkbench.machine import threads_for
+from linkbench.machine import free_memory, threads_for
 from linkbench.methods import BUILT_IN, resolve
 from linkbench.methods.base import Method, Setting, Task, label
 from linkbench.network import Network
+from linkbench.processes import process_count
 from linkbench.scores import SparseScores
 from linkbench.shortlist import candidate_count, shortlist
 
@@ -24,6 +25,8 @@ DEFAULT = "stack"
 SPARSE_CHOICES, MAX_SPARSE_WORK = ("ra", "aa", "cn", "jaccard", "l3"), 3e8
 FEWEST_LINKS = 4  # validation, stack and SPM each hold one out, one inside the other
 STACK_ESTIMATE_SPLITS = 3  # each costs as much as the prediction itself
+# Starting processes takes about two seconds, which pays from this effort × nodes² up.
+PROCESSES_PAY_FROM = 5e6
 
 
 def predict(
@@ -35,15 +38,17 @@ def predict(
     lambda_: float | None = None,
     estimate: bool = True,
     seed: int = 0,
+    jobs: int | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """The `top` likeliest missing links (or "all"), best first: source, target, score.
 
     The default method is `stack` up to 3,000 nodes, and past that the sparse method that does best
     on held-out links. A method may also be a function, or `{name: options}` as in a config.
-    Parameters are chosen on held-out links. `node` keeps only that node's links. Other options are
-    those of `load`. The result's `attrs` hold the method, its setting, how many of the links to
-    expect to be real (unless `estimate` is off), and the notes that the command prints.
+    Parameters are chosen on held-out links. `node` keeps only that node's links, and `jobs` limits
+    the cores. Other options are those of `load`. The result's `attrs` hold the method, its setting,
+    how many of the links to expect to be real (unless `estimate` is off), and the notes that the
+    command prints.
 
     >>> predict("karate", method="cn", top=2)
        source target  score
@@ -66,7 +71,7 @@ def predict(
     if chosen:
         _check(chosen, network)
 
-    task = Task(network, (seed,), progress=True)
+    task = Task(network, (seed,), progress=True, processes=_processes(chosen, network, jobs))
     estimate = estimate and place is None and count < candidate_count(network)
     with threads_for(network.n):
         chosen, setting, expected = _validated(chosen, task, count if estimate else None, note)
@@ -87,6 +92,14 @@ def predict(
     table = table.infer_objects()
     table.attrs = {"method": chosen.name, "setting": setting, "expected": expected, "notes": notes}
     return table
+
+
+def _processes(method: Method | None, network: Network, jobs: int | None) -> int:
+    if method is None:
+        return 1
+    count = process_count(jobs, method.bytes_per_pair * network.n**2, free_memory())
+    work = method.effort * len(method.grid) * network.n**2
+    return count if method.max_nodes and work >= PROCESSES_PAY_FROM else 1
 
 
 def _validated(

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linkbench
-from linkbench import LinkbenchError, machine, scores
+from linkbench import LinkbenchError, machine, prediction, scores
 from linkbench.methods.local import resource_allocation
 from linkbench.shortlist import shortlist
 from linkbench.splits import candidates
@@ -54,6 +54,13 @@ def test_lambda_is_validated_unless_given(cli):
     assert "Chose lambda = 0." in cli("predict", "karate", "--method", "mpd").stderr
     given = cli("predict", "karate", "--lambda", 0.2, "--no-estimate").stderr
     assert "Method: mpd" in given and "Chose" not in given and "Expect" not in given
+
+
+@pytest.mark.parametrize("method", ["stack", "lo"])
+def test_more_processes_give_the_same_answer(method, monkeypatch):
+    monkeypatch.setattr(prediction, "PROCESSES_PAY_FROM", 0)
+    one, two = (linkbench.predict("karate", method, jobs=jobs) for jobs in (1, 2))
+    assert one.equals(two) and one.attrs == two.attrs
 
 
 def test_standard_input_one_node_and_ties(cli):

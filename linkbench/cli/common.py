@@ -56,6 +56,9 @@ network_options = together(
     click.option("--log-weights", is_flag=True, help="Use log(1 + weight)."),
     link_options,
 )
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]"
+)
 config_options = together(
     click.argument("config"),
     click.option("--networks", metavar="A,B", callback=names, help="Only these networks."),

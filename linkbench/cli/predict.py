@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from linkbench.cli.common import FILE, check_outputs, emit, network_options
+from linkbench.cli.common import FILE, check_outputs, emit, jobs_option, network_options
 
 
 @click.command("predict", short_help="List a network's likeliest missing links.")
@@ -22,6 +22,7 @@ from linkbench.cli.common import FILE, check_outputs, emit, network_options
 @click.option("--node", metavar="NAME", help="Only this node's links.")
 @click.option("--estimate/--no-estimate", default=True, help="Say how many to expect to be real.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", default=0, show_default=True)
+@jobs_option
 @click.option("--out", "--output", "-o", type=FILE, help="Write a .csv or .xlsx file.")
 @network_options
 def command(network: str, out: Path | None, **options: Any) -> None:

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from linkbench.cli.common import FOLDER, config_options, names
+from linkbench.cli.common import FOLDER, config_options, jobs_option, names
 
 
 @click.command("run", short_help="Run a config and write its tables.")
 @config_options
 @click.option("--methods", metavar="A,B", callback=names, help="Only these methods.")
 @click.option("--fast", is_flag=True, help="Over 500 nodes, sweep λ on the first splits only.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="[default: one for each core]")
+@jobs_option
 @click.option("--out", type=FOLDER, metavar="DIR", help="[default: the config's `output`]")
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on a Dask cluster.")
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)

@@ -19,11 +19,6 @@ FLAT, FLAT_STRIDE = 0.01, 5
 class ScoringError(LinkbenchError):
     """A method failed at one setting."""
 
-    def __init__(self, setting: Setting, cause: Exception) -> None:
-        known = isinstance(cause, LinkbenchError | ArithmeticError)
-        at = "".join(f"{name} {label({name: value})}: " for name, value in setting.items())
-        super().__init__(at + (str(cause) if known else f"{type(cause).__name__}: {cause}"))
-
 
 @dataclass(frozen=True)
 class Choice:
@@ -44,7 +39,10 @@ def measurements(
             yield measure(rank(scores, split), metrics)
             done += 1
     except Exception as error:
-        raise ScoringError(grid[done], error) from error
+        known = isinstance(error, LinkbenchError | ArithmeticError)
+        at = "".join(f"{name} {label({name: value})}: " for name, value in grid[done].items())
+        cause = str(error) if known else f"{type(error).__name__}: {error}"
+        raise ScoringError(at + cause) from error
 
 
 def best(means: Sequence[float] | np.ndarray, count: int = 1) -> list[int]:
@@ -71,25 +69,24 @@ def validate(
     network, splitter, grid = task.network, task.splitter, method.grid
     count = min(math.ceil(VALIDATION_LINKS / splitter.size(network.m)), most_splits)
     count = 1 if splitter.rule == "time" else count
-    splits = [splitter.split(network, task.rng("inner split", at)) for at in range(count)]
-    two_stages = method.two_stages
-    steps = count * (len(grid) + two_stages * method.contenders)
 
     def means(scorer: Scorer, settings: list[Setting]) -> np.ndarray:
-        total = np.zeros((len(settings), len(metrics)))
-        for at, split in enumerate(splits):
+        def on_split(task: Task, at: int) -> list[list[float]]:
+            split = splitter.split(network, task.rng("inner split", at))
             inner = task.within(split.training, "inner", at)
-            for row, found in enumerate(measurements(scorer, inner, split, settings, metrics)):
-                total[row] += [found[name] for name in metrics]
-                bar.update()
-        return total / count
+            found = measurements(scorer, inner, split, settings, metrics)
+            return [
+                [x[name] for name in metrics] for x in task.shown(found, "Trying", len(settings))
+            ]
 
-    with task.bar(f"Validating {method.name}", steps) as bar:
-        found = swept = means(method.sweep if two_stages and method.sweep else method.score, grid)
-        if two_stages:
-            grid = [grid[at] for at in contenders(swept[:, 0], method.contenders)]
-            bar.total = bar.n + count * len(grid)
-            found = means(method.score, grid)
+        return np.mean(task.repeat(on_split, count, f"Validating {method.name}"), axis=0)
+
+    found = swept = means(
+        method.sweep if method.two_stages and method.sweep else method.score, grid
+    )
+    if method.two_stages:
+        grid = [grid[at] for at in contenders(swept[:, 0], method.contenders)]
+        found = means(method.score, grid)
     (winner,) = best(found[:, 0])
     measured = dict(zip(metrics, found[winner].tolist(), strict=True))
     return Choice(grid[winner], swept[:, 0].tolist(), measured)

@@ -10,8 +10,9 @@ from typing import Any
 import joblib
 
 from linkbench.errors import LinkbenchError, missing_extra, some
-from linkbench.experiment.units import Outcome, Unit
-from linkbench.experiment.workers import Workers, in_parallel
+from linkbench.experiment.units import Outcome, Unit, compute
+from linkbench.experiment.workers import Workers
+from linkbench.processes import in_parallel
 from linkbench.version import __version__
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
             _check_workers(client, address)
             with joblib.parallel_config(Remote(client=client)):
                 # Everything is handed over at once, so that workers who join later have work.
-                yield from in_parallel(units, -1, ahead="all")
+                yield from in_parallel(compute, units, -1, ahead="all")
         except KilledWorker:
             raise LinkbenchError(
                 f"workers keep dying. A unit needs about {memory / 1e9:.1f} GB: give each worker "

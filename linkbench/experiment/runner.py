@@ -198,8 +198,6 @@ def _workers(
         from linkbench.experiment.cluster import cluster_workers
 
         return cluster_workers(scheduler)
-    if jobs is not None and jobs < 1:
-        raise LinkbenchError(f"jobs must be 1 or more, not {jobs}.")
     device_named(device)
     return local_workers(jobs if device == "cpu" else 1)  # one process sizes its work to the GPU
 

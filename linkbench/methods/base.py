@@ -1,7 +1,7 @@
 """The contract that every method keeps: a task and a grid in, scores for each setting out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from linkbench.errors import LinkbenchError
 from linkbench.machine import require_memory
 from linkbench.network import Network
 from linkbench.numerics.device import CPU, Device
+from linkbench.processes import in_processes
 from linkbench.scores import Scores
 from linkbench.seeds import generator
 from linkbench.splits import Splitter
@@ -29,6 +30,7 @@ class Task:
     splitter: Splitter = field(default_factory=Splitter)
     device: Device = CPU
     progress: bool = False  # whether long work may show a bar
+    processes: int = 1  # how many inner splits may be worked on at once
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     def rng(self, *purpose: object) -> np.random.Generator:
@@ -36,10 +38,20 @@ class Task:
 
     def within(self, network: Network, *purpose: object) -> "Task":
         """The task of an inner split."""
-        return Task(network, (*self.seed, *purpose), self.splitter, self.device, self.progress)
+        return replace(self, network=network, seed=(*self.seed, *purpose))
 
-    def bar(self, title: str, steps: int) -> tqdm:
-        return tqdm(desc=title, total=steps, disable=None if self.progress else True, leave=False)
+    def shown(self, items: Iterable[T], title: str, count: int) -> Iterable[T]:
+        """The items, counted by a bar if there are several."""
+        hidden = None if self.progress and count > 1 else True
+        return tqdm(items, title, count, disable=hidden, leave=False, delay=0.5)
+
+    def repeat(self, work: Callable[["Task", int], T], count: int, title: str) -> list[T]:
+        """`work(task, number)` for each number from 0, in several processes if that is allowed."""
+        processes = min(self.processes, count)
+        task = self if processes == 1 else replace(self, progress=False, processes=1)
+        done = in_processes(lambda number: (number, work(task, number)), range(count), processes)
+        results = dict(self.shown(done, title, count))
+        return [results[number] for number in range(count)]
 
     def shared(self, make: Callable[["Task"], T]) -> T:
         """`make(self)`, computed once however many methods ask."""

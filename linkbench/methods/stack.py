@@ -64,11 +64,7 @@ def stack(task: Task, grid: Sequence[Setting]) -> Iterator[np.ndarray]:
     network = task.network
     count = math.ceil(EXAMPLE_LINKS / task.splitter.size(network.m))
     count = 1 if task.splitter.rule == "time" else int(np.clip(count, FEWEST_SPLITS, MOST_SPLITS))
-    parts = []
-    with task.bar("Learning", count) as bar:
-        for number in range(count):
-            parts.append(_examples(task, number))
-            bar.update()
+    parts = task.repeat(_examples, count, "Learning")
     features, linked, weights = map(np.concatenate, zip(*parts, strict=True))
     logit = _fitted(features, linked, weights, network.m, int(task.rng("trees").integers(2**31)))
     pairs, scores = _Pairs.of(task), np.zeros((network.n, network.n))

@@ -1,0 +1,62 @@
+"""Pools of worker processes on this machine."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+import joblib
+import psutil
+
+from linkbench.errors import LinkbenchError
+
+WORKER_BYTES = 250e6  # Python and the libraries
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+
+def process_count(jobs: int | None, each: float, free: float) -> int:
+    """As many as `jobs`, or as there are cores, and no more than fit in the free bytes."""
+    if jobs is not None and jobs < 1:
+        raise LinkbenchError(f"jobs must be 1 or more, not {jobs}.")
+    return min(jobs or joblib.cpu_count(), max(1, int(free / (each + WORKER_BYTES))))
+
+
+def in_processes(
+    function: Callable[[Item], Result], items: Iterable[Item], count: int
+) -> Iterator[Result]:
+    """The results as they finish. A count of 1 means this process."""
+    try:
+        with joblib.parallel_config(
+            "loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(),)
+        ):
+            results = in_parallel(function, items, count)
+        yield from results
+    except BrokenExecutor:
+        raise LinkbenchError(
+            "a worker process was killed, perhaps for lack of memory. Give the same command "
+            "again with fewer --jobs. A run keeps the work that it finished."
+        ) from None
+
+
+def in_parallel(
+    function: Callable[[Item], Result], items: Iterable[Item], count: int, ahead: str = "2 * n_jobs"
+) -> Iterator[Result]:
+    """The same on whichever of joblib's back ends is in force."""
+    # One item at a time, so that each result can be stored as soon as it is ready.
+    pool = joblib.Parallel(
+        count, return_as="generator_unordered", batch_size=1, pre_dispatch=ahead, max_nbytes=None
+    )
+    return pool(joblib.delayed(function)(item) for item in items)
+
+
+def _end_with(parent: int) -> None:
+    """Stop this worker if its parent is killed, lest it take cores and memory from the next job."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
