@@ -12,10 +12,9 @@ from linkbench.evaluation.metrics import precision
 from linkbench.evaluation.ranking import rank
 from linkbench.loading import load
 from linkbench.markup import ABSENT, Grid
-from linkbench.methods.base import quotient
+from linkbench.methods.local import clustering
 from linkbench.network import Network
 from linkbench.numerics.perturbation import perturbed
-from linkbench.scores import row_blocks
 from linkbench.seeds import generator
 from linkbench.splits import Split, Splitter
 
@@ -58,13 +57,12 @@ def statistics(network: Network) -> dict[str, Any]:
     a = plain.adjacency
     k = a.sum(axis=1)
     ends = k.repeat(np.diff(a.indptr)), k[a.indices]
-    triangles = [(a[rows] @ a).multiply(a[rows]).sum(axis=1) for rows in row_blocks(a @ k)]
     return {
         "directed": network.directed,
         "nodes": network.n,
         "links": network.m,
         "mean_degree": float(k.mean()),
-        "clustering": float(quotient(np.concatenate(triangles), k * (k - 1)).mean()),
+        "clustering": float(clustering(plain).mean()),
         "assortativity": float(np.corrcoef(*ends)[0, 1]) if np.ptp(ends[0]) else None,
         "mean_distance": _mean_distance(a),
         "heterogeneity": float((k**2).mean() / k.mean() ** 2),

@@ -13,7 +13,8 @@ import psutil
 from linkbench.errors import LinkbenchError
 
 WORKER_BYTES = 250e6  # Python and the libraries
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def process_count(jobs: int | None, each: float, free: float) -> int:

@@ -76,6 +76,11 @@ class Record(BaseModel):
     statistics: dict[str, Any]
     methods: dict[str, Column]
 
+    @property
+    def swept(self) -> int:
+        """On how many splits every setting of every method was tried."""
+        return min((column.swept for column in self.methods.values()), default=self.splits)
+
 
 def write_record(folder: Path, record: Record) -> None:
     content = record.model_dump()

@@ -97,6 +97,7 @@ def test_a_large_network_gets_a_sparse_method_and_dense_ones_refuse(monkeypatch)
         (nx.complete_graph(4), {}, "too full"),
         (nx.path_graph(3), {}, "too small"),
         ("dolphin", {"node": "Baek"}, "Did you mean 'Beak'"),
+        ("dolphin", {"direced": True}, "no option 'direced'. Did you mean 'directed'"),
         ("dolphin", {"top": 0}, "whole number"),
         ("polbooks", {"method": "ch2-l2"}, "undirected"),
         ("dolphin", {"method": "cn", "lambda_": 0.1}, "not one of its parameters"),

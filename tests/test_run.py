@@ -224,7 +224,7 @@ def test_a_failing_solve_is_reported_and_retried_and_the_rest_goes_on(monkeypatc
 def test_workers_are_limited_by_memory(monkeypatch):
     asked = []
     monkeypatch.setattr(workers, "free_memory", lambda: 4e9)
-    monkeypatch.setattr(workers, "in_parallel", lambda units, count: asked.append(count) or [])
+    monkeypatch.setattr(workers, "in_processes", lambda _, units, count: asked.append(count) or [])
     with workers.local_workers(16) as work:
         for memory in (0, 1e9, 9e9):
             list(work([], memory))

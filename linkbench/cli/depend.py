@@ -158,11 +158,8 @@ def _write(d: Any, arcs: Any, groups: str | None, paths: dict[str, Any]) -> None
     if groups:
         by_group = dependency.group_influence(nodes, arcs)
         for x in by_group[:3].itertuples():
-            size, output = (
-                f"{x.share_of_nodes:.0%} of the nodes",
-                f"{x.share_of_arcs:.0%} of the arcs",
-            )
-            click.echo(f"{x.group}: {size}, the source of {output}.", err=True)
+            size = f"{x.group}: {x.share_of_nodes:.0%} of the nodes"
+            click.echo(f"{size}, the source of {x.share_of_arcs:.0%} of the arcs.", err=True)
         if paths["group_influence"]:
             emit(by_group, paths["group_influence"])
     if paths["matrix"]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from linkbench.dependency.tables import table_at
 from linkbench.errors import LinkbenchError, some
-from linkbench.formats.edgelist import title_rows
+from linkbench.formats.header import title_rows
 from linkbench.formats.source import reading_from
 from linkbench.listing import name_order
 

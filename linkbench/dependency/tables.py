@@ -23,10 +23,8 @@ EXAMPLES = {name: DATASETS / f"{name}.csv" for name in ("fmri", "fmri-groups")}
 
 def table_at(path: str | PathLike[str], sheet: str | None = None) -> Table:
     """A file's cells, or a bundled example's."""
-    return read_table(
-        open_source(Path(path) if Path(path).is_file() else EXAMPLES.get(str(path), Path(path))),
-        sheet,
-    )
+    file = Path(path) if Path(path).is_file() else EXAMPLES.get(str(path), Path(path))
+    return read_table(open_source(file), sheet)
 
 
 def observations(

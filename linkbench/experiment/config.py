@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
 from pydantic import (
@@ -29,6 +29,7 @@ _listed = BeforeValidator(lambda items: [items] if isinstance(items, str) else i
 Count = Annotated[StrictInt, Field(ge=1, le=100_000)]
 Metric = Annotated[str, AfterValidator(metric_name)]
 Column = StrictInt | str | None
+Section = TypeVar("Section", bound=BaseModel)
 
 
 class _Section(BaseModel):
@@ -147,7 +148,7 @@ def read_config(config: str | PathLike[str] | Mapping[str, Any]) -> tuple[Config
         return checked(Config, content), path
 
 
-def checked(section: type[Any], content: Any) -> Any:
+def checked(section: type[Section], content: Any) -> Section:
     """A section of a config from plain values, or a message that names the first faulty key."""
     try:
         return section.model_validate(content)

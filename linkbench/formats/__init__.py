@@ -5,7 +5,8 @@ from pathlib import Path
 
 from linkbench.formats.edgelist import read_edge_list
 from linkbench.formats.graphs import read_gml, read_graphml
-from linkbench.formats.matrix import read_matlab, read_matrix_market, read_matrix_table
+from linkbench.formats.matrix_files import read_matlab, read_matrix_market
+from linkbench.formats.matrix_table import read_matrix_table
 from linkbench.formats.pajek import read_pajek
 from linkbench.formats.source import open_source
 from linkbench.formats.table import Table, from_text, read_table

@@ -21,13 +21,12 @@ def from_networkx(
     """The graph's links. `reading.weight` and `reading.time` name edge attributes."""
     edges = list(graph.edges(data=True))
     name = (lambda node: node) if names is None else names.__getitem__
+    time_keys = (reading.time,) if reading.time else _TIMES
     return Listing(
         sources=[name(u) for u, _, _ in edges],
         targets=[name(v) for _, v, _ in edges],
         weights=_attribute(edges, (reading.weight,) if reading.weight else _WEIGHTS),
-        times=_attribute(edges, (reading.time,) if reading.time else _TIMES)
-        if reading.timed
-        else None,
+        times=_attribute(edges, time_keys) if reading.timed else None,
         nodes=[name(node) for node in graph],
         directed=graph.is_directed(),
         mutual=not graph.is_directed(),

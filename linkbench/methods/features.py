@@ -41,7 +41,7 @@ def _scores(task: Task) -> Iterator[np.ndarray]:
     """Scores that follow the direction of the links."""
     network, a = task.network, task.network.adjacency
     ridges = np.multiply(RIDGES, a.power(2).sum() / network.n)
-    perturbed = task.shared(_perturbation) + (a - a.T) / 2
+    perturbed = spectral.with_direction(task.shared(_perturbation), network)
     yield from rpca.low_rank_parts(perturbed, [MPD_LAMBDA / network.n**0.5], rpca.ROUGH)
     yield from linear.linear_optimisation(task, [{"alpha": 1 / ridge} for ridge in ridges])
     for ridge in ridges[:2]:
@@ -84,5 +84,5 @@ def _node_statistics(network: Network, plain: Network) -> Iterator[np.ndarray]:
     yield network.adjacency.sum(axis=1)
     if network.directed:
         yield network.adjacency.sum(axis=0)
-    yield quotient((a @ a).multiply(a).sum(axis=1), degree * (degree - 1))
+    yield local.clustering(plain)
     yield quotient(a @ degree, degree)

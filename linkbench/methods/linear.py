@@ -18,7 +18,7 @@ def katz(network: Network, damping: float) -> np.ndarray:
     """
     a = network.adjacency
     top = linalg.eigvalsh((a.T @ a).toarray(), subset_by_index=[network.n - 1] * 2)[0]
-    return resolvent(a * (damping / top**0.5)) - np.eye(network.n)
+    return _resolvent(a * (damping / top**0.5)) - np.eye(network.n)
 
 
 def random_walk(network: Network, restart: float) -> np.ndarray:
@@ -26,7 +26,8 @@ def random_walk(network: Network, restart: float) -> np.ndarray:
 
     Undirected, the score is Q + Qᵀ. Tong, Faloutsos and Pan, ICDM (2006).
     """
-    visits = walk_visits(network.adjacency, restart)
+    a = network.adjacency
+    visits = restart * _resolvent(sparse.diags_array(quotient(1 - restart, a.sum(axis=1))) @ a)
     return visits if network.directed else visits + visits.T
 
 
@@ -43,12 +44,7 @@ def linear_optimisation(task: Task, grid: Sequence[Setting]) -> Iterator[np.ndar
         yield without_noise((left * (scaled / (1 + scaled))) @ right.T, a.max())
 
 
-def walk_visits(adjacency: sparse.csr_array, restart: float) -> np.ndarray:
-    step = sparse.diags_array(quotient(1 - restart, adjacency.sum(axis=1))) @ adjacency
-    return restart * resolvent(step)
-
-
-def resolvent(matrix: sparse.csr_array) -> np.ndarray:
+def _resolvent(matrix: sparse.csr_array) -> np.ndarray:
     """(I − X)⁻¹."""
     system = (sparse.eye_array(matrix.shape[0], dtype=matrix.dtype) - matrix).toarray()
     return linalg.inv(system, overwrite_a=True, check_finite=False)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from linkbench.methods.base import Method, each, quotient
 from linkbench.network import Network
-from linkbench.scores import SparseScores
+from linkbench.scores import SparseScores, row_blocks
 
 
 def common_neighbours(network: Network) -> SparseScores:
@@ -69,6 +69,14 @@ def paths_of_three(network: Network) -> SparseScores:
     k = a.sum(axis=1) + (a.sum(axis=0) if network.directed else 0)
     step = _scaled(a, quotient(1, np.sqrt(k)))
     return _product(a, step, step)
+
+
+def clustering(plain: Network) -> np.ndarray:
+    """The share of each node's pairs of neighbours that are linked, in an undirected network."""
+    a = plain.adjacency
+    k = a.sum(axis=1)
+    closed = [(a[rows] @ a).multiply(a[rows]).sum(axis=1) for rows in row_blocks(a @ k)]
+    return quotient(np.concatenate(closed), k * (k - 1))
 
 
 def _scaled(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from linkbench.methods.base import Method, Scorer, Setting, Task
+from linkbench.network import Network
 from linkbench.numerics import rpca
 from linkbench.numerics.perturbation import perturbed
 from linkbench.splits import Splitter
@@ -21,10 +22,14 @@ def symmetric_perturbation(task: Task, draws: int = DRAWS) -> np.ndarray:
     return perturbed(network.adjacency, removals, task.device)
 
 
-def directed_perturbation(task: Task) -> np.ndarray:
+def with_direction(symmetric: np.ndarray, network: Network) -> np.ndarray:
     """Eq. 7: Eq. 6 plus the antisymmetric part, (A − Aᵀ)/2."""
-    a, symmetric = task.network.adjacency, task.shared(symmetric_perturbation)
-    return symmetric + (a - a.T) / 2 if task.network.directed else symmetric
+    a = network.adjacency
+    return symmetric + (a - a.T) / 2 if network.directed else symmetric
+
+
+def directed_perturbation(task: Task) -> np.ndarray:
+    return with_direction(task.shared(symmetric_perturbation), task.network)
 
 
 def adjacency(task: Task) -> np.ndarray:

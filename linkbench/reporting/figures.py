@@ -67,9 +67,9 @@ def _curve_panel(axes: Axes, results: Results, record: Record, metric: str, para
             if x.min() > 0 and x.max() / x.min() >= 100:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_formatter("{x:g}")
-    fixed = [cell.mean for name, cell in cells.items() if not cell.curve and name != "stack"]
+    fixed = [cell.mean for cell in cells.values() if not cell.curve]
     if fixed and on_probe:
-        axes.axhline(max(fixed), c="#777777", lw=1, ls="--", label=" Best index with no parameter")
+        axes.axhline(max(fixed), c="#777777", lw=1, ls="--", label=" Best method with no parameter")
     axes.set_title(results.title(record), fontsize=9)
     axes.tick_params(labelsize=7)
 

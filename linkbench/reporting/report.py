@@ -11,11 +11,10 @@ from matplotlib.figure import Figure
 from linkbench import drawing
 from linkbench.errors import counted
 from linkbench.files import file_stem, write_whole
-from linkbench.markup import ABSENT, Bold, Grid, latex_text
-from linkbench.methods import BUILT_IN
-from linkbench.reporting import figures, significance, tables
+from linkbench.markup import Grid, latex_text
+from linkbench.reporting import comparisons, figures, significance, tables
 from linkbench.reporting.published import LR_TOLERANCE, TOLERANCE, beside_published, comparison_grid
-from linkbench.reporting.results import Results, method_title, metric_title
+from linkbench.reporting.results import Results, metric_title
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 70rem;
@@ -101,20 +100,7 @@ class _Page:
             "the unlinked pairs, and was measured by how high it put the hidden ones. All methods "
             f"saw the same splits. {results.caption()}",
         )
-        means = [significance.complete_means(results, name).mean() for name in results.metrics]
-        rows = [
-            [
-                method_title(name),
-                BUILT_IN[name].summary if name in BUILT_IN else "Named in the config",
-            ]
-            + [
-                (Bold if x[name] == x.max() else str)(f"{x[name]:.3f}") if name in x else ABSENT
-                for x in means
-            ]
-            for name in results.methods
-        ]
-        header = ["Method", "What it is", *(f"{metric_title(x)}, mean" for x in results.metrics)]
-        yield Grid(header, rows, names=2).html()
+        yield comparisons.overview_grid(results).html()
 
     def _metric(self, metric: str) -> Iterator[str]:
         results, title = self.results, metric_title(metric)
@@ -157,20 +143,10 @@ class _Page:
         yield _tag(
             "p",
             "Network by network: the wins / ties / losses of the row's method against the "
-            "column's. "
-            "A win is a lead that is significant at 5% by the corrected resampled t-test, which "
-            "allows for the overlap between splits.",
+            "column's. A win is a lead that is significant at 5% by the corrected resampled "
+            "t-test, which allows for the overlap between splits.",
         )
-        rows = [
-            [method_title(one)]
-            + [
-                " / ".join(map(str, significance.wins_ties_losses(results, metric, one, other)))
-                * (one != other)
-                for other in results.methods
-            ]
-            for one in results.methods
-        ]
-        yield Grid(["", *map(method_title, results.methods)], rows).html()
+        yield comparisons.contest_grid(results, metric).html()
 
     def _published(self) -> Iterator[str]:
         groups = beside_published(self.results).groupby(["source", "metric"], sort=False)
@@ -191,8 +167,7 @@ class _Page:
             "p",
             "Heterogeneity is ⟨k²⟩/⟨k⟩² for the degree k. Consistency is how well one perturbation "
             "recovers a tenth of the links: a rough guide to how predictable a network is. "
-            "Links and "
-            "reciprocity count arcs; the rest ignores direction.",
+            "Links and reciprocity count arcs; the rest ignores direction.",
         )
         yield tables.networks_grid(self.results).html()
 

@@ -80,23 +80,14 @@ class Results:
         if given := [self.title(x) for x in records if x.given_probe]:
             text = text if len(given) < len(records) else ""
             text += f" The probe set was given as a file for {', '.join(given)}."
-        if any(
-            x.curve or x.choices
-            for r in records
-            for c in r.methods.values()
-            for x in c.cells.values()
-        ):
+        columns = [column for record in records for column in record.methods.values()]
+        if any(x.curve or x.choices for column in columns for x in column.cells.values()):
             text += (
                 " The parameter in brackets was tuned on the probe sets, which flatters it."
                 if settings.tuning == "probe"
                 else " In brackets is the parameter most often chosen, on training links alone."
             )
-        swept = {
-            x.network: min((c.swept for c in x.methods.values()), default=x.splits) for x in records
-        }
-        if fast := [
-            f"{self.title(x)} ({swept[x.network]})" for x in records if swept[x.network] < x.splits
-        ]:
+        if fast := [f"{self.title(x)} ({x.swept})" for x in records if x.swept < x.splits]:
             text += f" With --fast, it was tuned on only the first splits of {', '.join(fast)}."
         return text.strip()
 
