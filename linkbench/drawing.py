@@ -18,7 +18,6 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
-    "figure.constrained_layout.use": True,
     "text.parse_math": False,  # a name with dollar signs is still a name
     "svg.hashsalt": "linkbench",
     "pdf.fonttype": 42,

@@ -4,8 +4,6 @@ import logging
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import minimum_spanning_tree
 
 from linkbench.errors import LinkbenchError, suggestion
 from linkbench.listing import name_order
@@ -80,18 +78,37 @@ def kept_arcs(
         pairs = _ranked(strength, strength >= max(least, 1))
         return pairs[:, 0], pairs[:, 1]
     stronger = np.maximum(strength, strength.T)
-    pairs = _ranked(stronger, np.triu(stronger > 0))
-    del stronger
     if filter == "mst":
-        ranks = sparse.csr_array((np.arange(1.0, len(pairs) + 1), tuple(pairs.T)), shape=(n, n))
-        pairs = pairs[np.sort(minimum_spanning_tree(ranks, overwrite=True).data).astype(int) - 1]
+        pairs = _ranked(stronger, _spanning_forest(stronger))
     else:
         from linkbench.dependency.planar import planar_pairs
 
+        pairs = _ranked(stronger, np.triu(stronger > 0))
         pairs = np.array(planar_pairs(n, pairs), dtype=int).reshape(-1, 2)
     u, v = pairs[:, 0], pairs[:, 1]
     forward = strength[u, v] >= strength[v, u]
     return np.where(forward, u, v), np.where(forward, v, u)
+
+
+def _spanning_forest(strength: np.ndarray) -> np.ndarray:
+    """A mask of the strongest forest's pairs, by Prim's method, which need not sort all N² of them.
+
+    Of equally strong pairs it prefers the first in row order.
+    """
+    n, node = len(strength), 0
+    kept, outside = np.zeros((n, n), dtype=bool), np.arange(1, n)
+    # For each node outside the forest: its strongest pair with one inside, and that pair's place.
+    best, place = np.zeros(n - 1), np.zeros(n - 1, dtype=int)
+    while len(outside):
+        offer = strength[node, outside]
+        offered = np.minimum(node, outside) * n + np.maximum(node, outside)
+        better = (offer > best) | ((offer == best) & (offered < place))
+        best[better], place[better] = offer[better], offered[better]
+        level = np.flatnonzero(best == best.max())
+        at = level[place[level].argmin()]
+        node, kept.flat[place[at]] = outside[at], best[at] > 0
+        outside, best, place = np.delete(outside, at), np.delete(best, at), np.delete(place, at)
+    return kept
 
 
 def _ranked(strength: np.ndarray, chosen: np.ndarray) -> np.ndarray:

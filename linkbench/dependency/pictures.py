@@ -47,7 +47,7 @@ def plot(arcs: pd.DataFrame, nodes: pd.DataFrame, path: str | PathLike[str]) -> 
     nodes = nodes.assign(x=xy[:, 0], y=xy[:, 1], area=areas)
 
     with drawing.styled():
-        figure = Figure(figsize=(10, 8))
+        figure = Figure(figsize=(10, 8), layout="constrained")
         axes = figure.add_subplot()
         axes.set_axis_off()
         _draw_arcs(axes, ends, nodes, few)

@@ -23,9 +23,7 @@ from linkbench.methods import resolve
 from linkbench.methods.base import Method
 from linkbench.network import Network
 from linkbench.numerics import device_named
-from linkbench.records import read_records, write_record
 from linkbench.reporting.results import Results
-from linkbench.reporting.tables import write_tables
 
 log = logging.getLogger(__name__)
 ConfigLike = str | PathLike[str] | Mapping[str, Any]
@@ -88,11 +86,7 @@ def run(
             if obstacle:
                 log.warning(f"{output} has results made with {obstacle}, so these go to {folder}")
             shelf.drop_outdated(folder, studies)
-            for group in carry_out(studies, workers):
-                write_record(folder, shelf.record_of(group, read_records(folder)))
-                write_tables(Results.read(folder), folder)
-                log.info(f"{group[0].subject.network.name}: done")
-            summary = Results.read(folder).summary()
+            summary = shelf.fill(folder, carry_out(studies, workers)).summary()
     summary.attrs["folder"] = folder
     return _unless_failed(studies, summary)
 

@@ -1,13 +1,20 @@
 """Putting finished studies among a folder's records without mixing or losing results."""
 
-from collections.abc import Sequence
+import logging
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from linkbench.description import statistics
 from linkbench.experiment.config import Protocol
 from linkbench.experiment.study import Study
 from linkbench.records import Record, Settings, read_records, write_record
+from linkbench.reporting.results import Results
+from linkbench.reporting.tables import write_tables
 from linkbench.seeds import digest
+
+log = logging.getLogger(__name__)
+TABLE_SECONDS = 5  # the tables hold every network, so a run of many quick ones must not redo them
 
 
 def settings_of(protocol: Protocol) -> Settings:
@@ -67,6 +74,19 @@ def drop_outdated(folder: Path, studies: Sequence[Study]) -> None:
         }
         if kept != record.methods:
             write_record(folder, record.model_copy(update={"methods": kept}))
+
+
+def fill(folder: Path, finished: Iterable[Sequence[Study]]) -> Results:
+    """Write each network's record as it finishes, and bring the tables up to date."""
+    earlier, due = read_records(folder), 0.0
+    for studies in finished:
+        write_record(folder, record_of(studies, earlier))
+        log.info(f"{studies[0].subject.network.name}: done")
+        if time.monotonic() > due:
+            write_tables(Results.read(folder), folder)
+            due = time.monotonic() + TABLE_SECONDS
+    write_tables(results := Results.read(folder), folder)
+    return results
 
 
 def record_of(

@@ -4,9 +4,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linkbench.formats.source import parsing
 from linkbench.listing import Listing, Reading
@@ -19,15 +21,18 @@ def from_networkx(
     graph: Any, reading: Reading, names: Mapping[Hashable, str] | None = None
 ) -> Listing:
     """The graph's links. `reading.weight` and `reading.time` name edge attributes."""
-    edges = list(graph.edges(data=True))
-    name = (lambda node: node) if names is None else names.__getitem__
+    # One flat list, since millions of tuples would keep the garbage collector busy.
+    flat = list(chain.from_iterable(graph.edges(data=True)))
+    sources, targets, nodes, data = flat[::3], flat[1::3], list(graph), flat[2::3]
+    if names is not None:
+        sources, targets, nodes = ([names[x] for x in part] for part in (sources, targets, nodes))
     time_keys = (reading.time,) if reading.time else _TIMES
     return Listing(
-        sources=[name(u) for u, _, _ in edges],
-        targets=[name(v) for _, v, _ in edges],
-        weights=_attribute(edges, (reading.weight,) if reading.weight else _WEIGHTS),
-        times=_attribute(edges, time_keys) if reading.timed else None,
-        nodes=[name(node) for node in graph],
+        sources,
+        targets,
+        weights=_attribute(data, (reading.weight,) if reading.weight else _WEIGHTS),
+        times=_attribute(data, time_keys) if reading.timed else None,
+        nodes=nodes,
         directed=graph.is_directed(),
         mutual=not graph.is_directed(),
     )
@@ -67,12 +72,10 @@ def _labels(graph: Any) -> dict[Hashable, str]:
     )
 
 
-def _attribute(edges: list[Any], keys: tuple[Hashable, ...]) -> np.ndarray | None:
+def _attribute(edges: list[dict[Hashable, Any]], keys: tuple[Hashable, ...]) -> np.ndarray | None:
     """The first of these attributes that any edge has, NaN where it is not a number."""
-    import pandas as pd
-
     for key in keys:
-        if any(key in data for _, _, data in edges):
-            column = pd.Series([str(data.get(key)) for _, _, data in edges])
+        if any(key in data for data in edges):
+            column = pd.Series([str(data.get(key)) for data in edges])
             return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float)
     return None

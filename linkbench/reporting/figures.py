@@ -27,15 +27,19 @@ def curves(results: Results, metric: str, parameter: str) -> Figure:
     records = [x for x in results.records if parameter in _curves(results, x, metric).values()]
     across = min(len(records), _PANELS_ACROSS)
     down = math.ceil(len(records) / across)
-    figure = Figure(figsize=(max(2.4 * across, 5), 1.9 * down + 0.9))
+    # Margins are set in inches: fitting them to so many panels would take most of a report's time.
+    width, height = max(2.4 * across, 7), 1.9 * down + 1
+    figure = Figure(figsize=(width, height))
+    margins = {"left": 0.75 / width, "right": 1 - 0.15 / width, "wspace": 0.3, "hspace": 0.42}
+    grid = figure.add_gridspec(down, across, top=1 - 0.8 / height, bottom=0.6 / height, **margins)
     for at, record in enumerate(records):
-        _curve_panel(figure.add_subplot(down, across, at + 1), results, record, metric, parameter)
+        _curve_panel(figure.add_subplot(grid[at]), results, record, metric, parameter)
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     lines = {name: line for name, line in lines.items() if name.startswith(" ")}
-    figure.legend(lines.values(), lines, loc="outside upper center", ncols=4)
-    figure.supxlabel("λ" if parameter == "lambda" else parameter)
+    figure.legend(lines.values(), lines, loc="upper center", ncols=4)
+    figure.supxlabel("λ" if parameter == "lambda" else parameter, y=0.1 / height)
     inner = results.settings.tuning == "validation"
-    figure.supylabel(metric_title(metric) + (" (inner splits)" if inner else ""))
+    figure.supylabel(metric_title(metric) + (" (inner splits)" if inner else ""), x=0.1 / width)
     return figure
 
 
@@ -70,13 +74,14 @@ def _curve_panel(axes: Axes, results: Results, record: Record, metric: str, para
     fixed = [cell.mean for cell in cells.values() if not cell.curve]
     if fixed and on_probe:
         axes.axhline(max(fixed), c="#777777", lw=1, ls="--", label=" Best method with no parameter")
-    axes.set_title(results.title(record), fontsize=9)
+    axes.set_title(results.title(record), fontsize=9, y=1)
+    axes.minorticks_off()
     axes.tick_params(labelsize=7)
 
 
 def against_published(results: Results, cells: pd.DataFrame) -> Figure:
     """Our value against the published one, with the band within which they agree."""
-    figure = Figure(figsize=(5.6, 4.8))
+    figure = Figure(figsize=(5.6, 4.8), layout="constrained")
     axes = figure.add_subplot()
     values = cells[["ours", "theirs"]].to_numpy()
     ends = np.array([values.min() - 0.03, values.max() + 0.03])
@@ -102,7 +107,7 @@ def critical_difference(means: pd.DataFrame, metric: str) -> Figure:
     ranks, runs = mean_ranks(means), indistinct_runs(means)
     count, half = len(ranks), math.ceil(len(ranks) / 2)
     depth = 0.6 + 0.45 * len(runs)
-    figure = Figure(figsize=(7, 0.9 + 0.26 * (depth + half)))
+    figure = Figure(figsize=(7, 0.9 + 0.26 * (depth + half)), layout="constrained")
     axes = figure.add_subplot()
     for at, (name, rank) in enumerate(ranks.items()):
         left = at < half
