@@ -32,24 +32,16 @@ def in_processes(
         with joblib.parallel_config(
             "loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(),)
         ):
-            results = in_parallel(function, items, count)
-        yield from results
+            # One item at a time, so that each result can be stored as soon as it is ready.
+            pool = joblib.Parallel(
+                count, return_as="generator_unordered", batch_size=1, max_nbytes=None
+            )
+        yield from pool(joblib.delayed(function)(item) for item in items)
     except BrokenExecutor:
         raise LinkbenchError(
             "a worker process was killed, perhaps for lack of memory. Give the same command "
             "again with fewer --jobs. A run keeps the work that it finished."
         ) from None
-
-
-def in_parallel(
-    function: Callable[[Item], Result], items: Iterable[Item], count: int, ahead: str = "2 * n_jobs"
-) -> Iterator[Result]:
-    """The same on whichever of joblib's back ends is in force."""
-    # One item at a time, so that each result can be stored as soon as it is ready.
-    pool = joblib.Parallel(
-        count, return_as="generator_unordered", batch_size=1, pre_dispatch=ahead, max_nbytes=None
-    )
-    return pool(joblib.delayed(function)(item) for item in items)
 
 
 def _end_with(parent: int) -> None:

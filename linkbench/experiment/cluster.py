@@ -7,12 +7,9 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-import joblib
-
 from linkbench.errors import LinkbenchError, missing_extra, some
 from linkbench.experiment.units import Outcome, Unit, compute
 from linkbench.experiment.workers import Workers
-from linkbench.processes import in_parallel
 from linkbench.version import __version__
 
 log = logging.getLogger(__name__)
@@ -25,16 +22,10 @@ _VERSION = "__import__('linkbench').__version__"
 def cluster_workers(address: str) -> Iterator[Workers]:
     if find_spec("distributed") is None:
         raise missing_extra("--scheduler", "cluster", "distributed")
-    from distributed import Client, KilledWorker
-    from joblib._dask import DaskDistributedBackend
-
-    class Remote(DaskDistributedBackend):
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            # Told that there is one thread, joblib would compute here instead of on the cluster.
-            return max(2, super().effective_n_jobs(n_jobs))
+    from distributed import Client, KilledWorker, as_completed
 
     try:
-        client = Client(address, timeout=CONNECT_SECONDS)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise LinkbenchError(
             f"no Dask scheduler answers at {address} ({error}). "
@@ -44,9 +35,10 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     def work(units: Sequence[Unit], memory: float) -> Iterator[list[Outcome]]:
         try:
             _check_workers(client, address)
-            with joblib.parallel_config(Remote(client=client)):
-                # Everything is handed over at once, so that workers who join later have work.
-                yield from in_parallel(compute, units, -1, ahead="all")
+            # Everything is handed over at once, so that workers who join later have work.
+            futures = (client.submit(compute, unit, pure=False) for unit in units)
+            for future in as_completed(futures, loop=client.loop):
+                yield future.result()
         except KilledWorker:
             raise LinkbenchError(
                 f"workers keep dying. A unit needs about {memory / 1e9:.1f} GB: give each worker "
