@@ -80,7 +80,8 @@ def fetch(wanted: Iterable[Entry]) -> dict[str, Path]:
             if not reason:  # once one has failed, do not wait for the others to fail too
                 paths[entry.id] = _download(entry)
         except (OSError, ValueError) as error:
-            reason = "its checksum is wrong" if isinstance(error, ValueError) else str(error)[:200]
+            # Some errors of requests, such as a faulty proxy, are ValueErrors too.
+            reason = str(error)[:200] if isinstance(error, OSError) else "its checksum is wrong"
             reason = f"{entry.file} could not be downloaded: {reason}"
         if entry.id not in paths:
             missing[entry.file] = entry.url

@@ -117,6 +117,8 @@ def _numbered(
     parts = (listing.sources, listing.targets, listing.nodes)
     mentions = np.concatenate([np.fromiter(part, object, len(part)) for part in parts])
     codes, unique = pd.factorize(mentions)
+    if (codes < 0).any():
+        raise LinkbenchError("a node has NaN or None for a name. Name it, or drop its links.")
     names = [name.item() if isinstance(name, np.generic) else name for name in unique]
     unwanted = {str(name) for name in exclude}
     if unknown := unwanted and unwanted - (known := {str(name) for name in names}):

@@ -128,7 +128,8 @@ def test_files_that_look_like_something_else(text, expected):
         ('a,"b\nb,c\n', {}, "line 1: a quotation mark"),
         ("a,b\n#b,c\n", {}, "line 2: .* a name or a comment"),
         ("fox,\nfox,hare\nowl,vole\n", {}, "line 1: .* only one end"),
-        ("a,b,01/02/2024\nb,c,02/01/2024\n", {"timed": True}, "line 1: .* day or the month"),
+        ("a,b,01/02/2024\nb,c,02/01/2024\n", {"timed": True}, "line 1: .* the day, the month"),
+        ("a,b,24-01-02\nb,c,23-12-30\nc,d,24-02-01\n", {"timed": True}, "or the year first"),
         ("a,b,1,1\nb,c,1,2\na,b,1,3\n", {"timed": True, "weighted": True}, "future"),
         ("from,to\na,b\n", {"source": "form"}, "Did you mean 'from'"),
         ("fox,hare\n", {"exclude": ["fxo"]}, "Did you mean 'fox'"),
@@ -251,3 +252,17 @@ def test_any_bytes_give_a_network_or_a_message(data, weighted, timed):
         assert str(error).startswith("file.csv: ")
     else:
         assert network.m and (network.adjacency.data > 0).all() and not network.adjacency.trace()
+
+
+@pytest.mark.parametrize(
+    "dates", ["2/1/24 13/1/24 1/2/24", "1/2/99 1/13/00 2/1/00", "02.01.24 13.01.24 01.02.24"]
+)
+def test_one_date_with_a_short_year_shows_the_layout_of_all(dates):
+    rows = [f"n{at},n{at + 1},{date}" for at, date in enumerate(dates.split())]
+    Path("t.csv").write_text("\n".join(["source,target,date", *rows]))
+    assert load("t.csv", time="date").times.argsort().tolist() == [0, 1, 2]
+
+
+def test_a_gap_that_networkx_made_a_node_is_refused():
+    with pytest.raises(LinkbenchError, match="NaN or None for a name"):
+        load(nx.Graph([("a", "b"), ("b", "c"), ("a", float("nan"))]))

@@ -16,6 +16,7 @@ _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}}(\{mark}\d*)?%?")
     for mark, group in (".,", ",.")
 }
+_SHORT_YEAR = re.compile(r"^(\d\d?([-/.])\d\d?\2)(\d\d)\b")
 _DATE = re.compile(
     r"(\d{1,4}([-/.])\d{1,2}\2\d{1,4}|\d{4}[-/]\d\d|\d{1,2}[- ][a-z]{3,9}\.?[- ,]+\d{2,4}"
     r"|[a-z]{3,9}\.? \d{1,2},? \d{4})([ T].*)?|\d{1,2}:\d\d(:\d\d)?",
@@ -82,12 +83,7 @@ def numbers(
 
 def moments(cells: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """A column of numbers or dates as floats in the order of time."""
-    if all_numbers(cells):
-        readings = [numbers(cells, lines, "", None)]
-    else:
-        readings = [_dates(cells, format="ISO8601")]
-        if np.isnan(readings[0]).any():
-            readings = [_dates(cells, dayfirst=first) for first in (False, True)]
+    readings = [numbers(cells, lines, "", None)] if all_numbers(cells) else _date_readings(cells)
     whole = [times for times in readings if np.isfinite(times).all()]
     if not whole:
         row = max(int(np.argmin(np.isfinite(times))) for times in readings)
@@ -95,13 +91,13 @@ def moments(cells: np.ndarray, lines: np.ndarray) -> np.ndarray:
             f"line {lines[row]}: '{cells[row]}' is not a time like the others. "
             "Write numbers, or dates as 2024-01-31."
         )
-    orders = [np.argsort(times, kind="stable") for times in whole]
-    if not np.array_equal(orders[0], orders[-1]):
-        row = int(np.argmax(whole[0] != whole[-1]))
-        raise LinkbenchError(
-            f"line {lines[row]}: '{cells[row]}' could have the day or the month first. "
-            "Write dates as 2024-01-31."
-        )
+    for other in whole[1:]:
+        if not np.array_equal(whole[0].argsort(kind="stable"), other.argsort(kind="stable")):
+            row = int(np.argmax(whole[0] != other))
+            raise LinkbenchError(
+                f"line {lines[row]}: '{cells[row]}' could have the day, the month or the year "
+                "first. Write dates as 2024-01-31."
+            )
     return whole[0]
 
 
@@ -130,7 +126,23 @@ def _parsed(text: str, mark: str) -> float:
     return value / 100 if text.endswith("%") else value
 
 
-def _dates(cells: np.ndarray, **how: object) -> np.ndarray:
+def _date_readings(cells: np.ndarray) -> list[np.ndarray]:
+    """The dates by each layout that they might have, NaN where one does not fit it."""
+    if not np.isnan(standard := _dates(cells, format="ISO8601")).any():
+        return [standard]
+    # pandas holds a column to one layout only if its years have four digits.
+    full = [_SHORT_YEAR.sub(lambda x: x[1] + _full_year(x[3]), cell) for cell in cells]
+    readings = [_dates(full, dayfirst=first) for first in (False, True)]
+    if re.match(r"\d\d-\d\d-\d\d\b", cells[0]):
+        readings.append(_dates([_full_year(x[:2]) + x[2:] for x in cells], format="ISO8601"))
+    return readings
+
+
+def _full_year(digits: str) -> str:
+    return ("19" if digits >= "69" else "20") + digits
+
+
+def _dates(cells: np.ndarray | list[str], **how: object) -> np.ndarray:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pandas remarks on the layout that it infers
         dates = pd.to_datetime(pd.Series(cells), errors="coerce", utc=True, **how)
