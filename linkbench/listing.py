@@ -20,6 +20,7 @@ class Reading:
     """How to read a network. Whatever is None is taken from the source."""
 
     directed: bool | None = None
+    two_sided: bool | None = None  # whether links only join the sources' kind to the targets'
     weighted: bool = False
     log_weights: bool = False  # use log(1 + weight)
     header: bool | None = None
@@ -51,6 +52,7 @@ class Listing:
     mutual: np.ndarray | bool = False  # which links the source declares to run both ways
     lines: np.ndarray | None = None  # the line of each link, for messages
     typed: bool = False  # whether each mention of a node may have been typed by hand
+    left: Sequence[Hashable] | None = None  # one side's nodes, if the source declares two sides
     notes: list[str] = field(default_factory=list)
 
 
@@ -99,9 +101,10 @@ def clean(listing: Listing, name: str, reading: Reading) -> Network:
     ]
     if empty.any():
         notes.append(f"{counted(empty.sum(), 'pair')} of weight 0 taken as not linked")
-    notes = [", ".join(facts), *notes]
     links = np.column_stack(np.divmod(keys, len(nodes)))
-    return Network(name, nodes, links, directed, weights, times, tuple(notes))
+    if (left := _left_side(listing, nodes, links, reading.two_sided)) is not None:
+        notes.append(f"links only join two sides, of {left.sum():,} and {(~left).sum():,} nodes")
+    return Network(name, nodes, links, directed, weights, times, (", ".join(facts), *notes), left)
 
 
 def name_order(name: Hashable) -> tuple[int, int, str]:
@@ -130,6 +133,24 @@ def _numbered(
     place[order] = np.arange(len(order))
     ends = place[codes[: 2 * len(listing.sources)]].reshape(2, -1).T
     return tuple(names[code] for code in order), ends
+
+
+def _left_side(
+    listing: Listing, nodes: tuple[Hashable, ...], links: np.ndarray, two_sided: bool | None
+) -> np.ndarray | None:
+    """A mask of one side's nodes, if the source or the user says that there are two sides."""
+    if two_sided is False or (two_sided is None and listing.left is None):
+        return None
+    names = set(listing.sources if listing.left is None else listing.left)
+    left = np.array([node in names for node in nodes])
+    within = links[left[links[:, 0]] == left[links[:, 1]]]
+    if two_sided and len(within):
+        u, v = (nodes[end] for end in within[0])
+        raise LinkbenchError(
+            f"{u} and {v} are linked, but are on one side. With --two-sided, keep each kind of "
+            "node to its own column."
+        )
+    return None if len(within) else left
 
 
 def _checked_weights(

@@ -23,9 +23,9 @@ from linkbench.network import Network
 def load(network: Any, /, *, name: str | None = None, **options: Any) -> Network:
     """Read a network from a catalogue id, a file, a networkx graph, a matrix or a DataFrame.
 
-    The options are those of the command line: `directed`, `weighted`, `log_weights`, `header`,
-    `source`, `target`, `weight`, `time`, `sheet`, `decimal`, `spellings` and `exclude`. The
-    result's `notes` say how it was read.
+    The options are those of the command line: `directed`, `two_sided`, `weighted`, `log_weights`,
+    `header`, `source`, `target`, `weight`, `time`, `sheet`, `decimal`, `spellings` and `exclude`.
+    The result's `notes` say how it was read.
 
     >>> load("karate")
     <Network karate: 34 nodes, 78 undirected links>

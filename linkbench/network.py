@@ -27,6 +27,7 @@ class Network:
     weights: np.ndarray | None = None  # positive, one for each link
     times: np.ndarray | None = None  # when each link first appeared
     notes: tuple[str, ...] = ()  # how the source was read
+    left: np.ndarray | None = None  # if links only join two sides, a mask of one side's nodes
 
     @property
     def n(self) -> int:
@@ -41,7 +42,15 @@ class Network:
     @property
     def pairs(self) -> int:
         """How many links there could be."""
-        return self.n * (self.n - 1) // (1 if self.directed else 2)
+        ordered = self.n * (self.n - 1)
+        if self.left is not None:
+            ordered = 2 * int(self.left.sum()) * int((~self.left).sum())
+        return ordered if self.directed else ordered // 2
+
+    def allows(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """A mask of the pairs (i, j) that could be links. Undirected, those are i < j."""
+        allowed = i != j if self.directed else i < j
+        return allowed if self.left is None else allowed & (self.left[i] != self.left[j])
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:
@@ -57,6 +66,7 @@ class Network:
         content = hashlib.sha256(self.links.astype("<i8").tobytes())
         for values in (self.weights, self.times):
             content.update(b"-" if values is None else values.astype("<f8").tobytes())
+        content.update(b"" if self.left is None else self.left.tobytes())
         return digest([str(node) for node in self.nodes], self.directed, content.hexdigest())
 
     @property

@@ -84,14 +84,19 @@ def predict(
             f"{counted(found.tied_beyond, 'other pair')} all score {last:.6g}. "
             "Name decides the order."
         )
-    pairs = found.pairs
-    if place is not None and not network.directed:
-        pairs = np.where(pairs[:, :1] == place, pairs, pairs[:, ::-1])
-    names = np.fromiter(network.nodes, object, network.n)[pairs]
+    names = np.fromiter(network.nodes, object, network.n)[_turned(found.pairs, network, place)]
     table = pd.DataFrame({"source": names[:, 0], "target": names[:, 1], "score": found.scores})
     table = table.infer_objects()
     table.attrs = {"method": chosen.name, "setting": setting, "expected": expected, "notes": notes}
     return table
+
+
+def _turned(pairs: np.ndarray, network: Network, place: int | None) -> np.ndarray:
+    """Undirected pairs with the node asked for first, or else the node of the left side."""
+    leads = network.left if place is None else np.arange(network.n) == place
+    if network.directed or leads is None:
+        return pairs
+    return np.where(leads[pairs[:, :1]], pairs, pairs[:, ::-1])
 
 
 def _processes(method: Method | None, network: Network, jobs: int | None) -> int:

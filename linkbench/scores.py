@@ -66,7 +66,7 @@ def scored_candidates(
 
 def unlinked(i: np.ndarray, j: np.ndarray, network: Network) -> tuple[np.ndarray, np.ndarray]:
     """The places of the candidates among the pairs (i, j), and their keys."""
-    places = np.flatnonzero(i != j if network.directed else i < j)
+    places = np.flatnonzero(network.allows(i, j))
     keys = i[places] * network.n + j[places]
     free = ~among(keys, pair_keys(network.links, network.n))
     return places[free], keys[free]

@@ -56,7 +56,9 @@ def shortlist(scores: Scores, network: Network, top: int, node: int | None = Non
 def candidate_count(network: Network, node: int | None = None) -> int:
     if node is None:
         return network.pairs - network.m
-    return (network.n - 1) * (1 + network.directed) - int((network.links == node).sum())
+    one, others = np.array(node), np.arange(network.n)
+    possible = network.allows(one, others).sum() + network.allows(others, one).sum()
+    return int(possible - (network.links == node).sum())
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

@@ -70,9 +70,9 @@ class Splitter:
 
 
 def candidates(network: Network) -> np.ndarray:
-    """An n × n mask of the pairs that are not linked: ordered if directed, each once if not."""
-    n = network.n
-    mask = ~(np.eye(n, dtype=bool) if network.directed else np.tri(n, dtype=bool))
+    """An n × n mask of the pairs that could be linked and are not."""
+    nodes = np.arange(network.n)
+    mask = network.allows(nodes[:, None], nodes)
     mask[tuple(network.links.T)] = False
     return mask
 

@@ -266,3 +266,25 @@ def test_one_date_with_a_short_year_shows_the_layout_of_all(dates):
 def test_a_gap_that_networkx_made_a_node_is_refused():
     with pytest.raises(LinkbenchError, match="NaN or None for a name"):
         load(nx.Graph([("a", "b"), ("b", "c"), ("a", float("nan"))]))
+
+
+def test_gexf_gives_what_networkx_wrote():
+    graph = nx.les_miserables_graph()
+    nx.write_gexf(graph, "g.gexf")
+    assert load("g.gexf", weighted=True).checksum == load(graph, weighted=True).checksum
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ('{"nodes": [{"id": 1}, {"id": 2}], "links": []}', "JSON"),
+        ("[[1, 2], [2, 3]]", "JSON"),
+        ("<!DOCTYPE html>\n<p>Not found</p>", "HTML"),
+        ("digraph web {\nfox -> hare\n}", "DOT"),
+        ("{\\rtf1\\ansi fox,hare}", "rich text"),
+    ],
+)
+def test_other_formats_do_not_pass_for_edge_lists(text, kind):
+    Path("file").write_text(text)
+    with pytest.raises(LinkbenchError, match=f"{kind}, which linkbench does not read"):
+        load("file")

@@ -51,6 +51,12 @@ link_options = together(
     table_options,
 )
 network_options = together(
+    click.option(
+        "--two-sided/--one-sided",
+        default=None,
+        help="Whether links only join two kinds of node, as plants and pollinators.  "
+        "[default: as the file says]",
+    ),
     click.option("--weighted", is_flag=True, help="Use the links' weights."),
     click.option("--weight", metavar="COLUMN", help="Use the weights in this column."),
     click.option("--log-weights", is_flag=True, help="Use log(1 + weight)."),

@@ -60,6 +60,7 @@ class NetworkEntry(_Section):
     probe: str | None = None  # a file of the links to hold out
     splits: Count | None = None  # at most this many for this network
     directed: bool | None = None
+    two_sided: bool | None = None
     weighted: bool = False
     log_weights: bool = False
     header: bool | None = None

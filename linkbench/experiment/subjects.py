@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +86,8 @@ def _subject(entry: NetworkEntry, splits: Splits, folder: Path) -> Subject:
         ends = {key: options[key] for key in ("header", "source", "target", "spellings")}
         probe = load(folder / entry.probe, directed=network.directed, **ends)
     splits = splits.model_copy(update={"count": min(splits.count, entry.splits or splits.count)})
-    as_published = listed and not entry.exclude and network.directed == listed.directed
+    altered = entry.exclude or entry.two_sided
+    as_published = listed and not altered and network.directed == listed.directed
     return replace(Subject.of(network, splits, probe), entry=listed if as_published else None)
 
 
@@ -96,7 +98,8 @@ def _joined(network: Network, probe: Network) -> tuple[Network, np.ndarray]:
     ends = np.vstack([np.fromiter(x.nodes, object)[x.links] for x in (network, probe)])
     weights = None if network.weights is None else np.r_[network.weights, np.ones(probe.m)]
     reading = Reading(directed=network.directed, weighted=weights is not None)
-    listing = Listing(ends[:, 0], ends[:, 1], weights, nodes=network.nodes)
+    left = None if network.left is None else list(compress(network.nodes, network.left))
+    listing = Listing(ends[:, 0], ends[:, 1], weights, nodes=network.nodes, left=left)
     whole = clean(listing, network.name, reading)
     held = clean(
         Listing(ends[network.m :, 0], ends[network.m :, 1], nodes=whole.nodes),

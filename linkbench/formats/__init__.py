@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from linkbench.errors import LinkbenchError
 from linkbench.formats.edgelist import read_edge_list
-from linkbench.formats.graphs import read_gml, read_graphml
+from linkbench.formats.graphs import read_gexf, read_gml, read_graphml
 from linkbench.formats.matrix_files import read_matlab, read_matrix_market
 from linkbench.formats.matrix_table import read_matrix_table
 from linkbench.formats.pajek import read_pajek
@@ -15,6 +16,13 @@ from linkbench.listing import Listing, Reading
 _HEAD = 2**16
 # networkx's write_edgelist ends each line with a dictionary.
 _ATTRIBUTES = re.compile(r"(?m) \{(?:[^\n{]*?'weight': ([^,}\n]+))?[^\n{]*\}$")
+# How some files begin that would otherwise pass for edge lists.
+_UNREAD = {
+    "JSON": r'[\[\s]*\{\s*"|\[\s*\[',
+    "XML or HTML": r"(?i)<(\?xml|!doctype|html)\b",
+    "Graphviz's DOT": r"(?i)(strict\s+)?(di)?graph\b[^\n{]*\s*\{",
+    "rich text": r"\{\\rtf",
+}
 
 
 def read_listing(path: Path, reading: Reading) -> Listing:
@@ -28,8 +36,15 @@ def read_listing(path: Path, reading: Reading) -> Listing:
         return read_matrix_market(source.data)
     if b"<graphml" in source.data[:_HEAD]:
         return read_graphml(source.data, reading)
+    if b"<gexf" in source.data[:_HEAD]:
+        return read_gexf(source.data, reading)
     text = source.text()
     head = text[:_HEAD]
+    for kind in (kind for kind, start in _UNREAD.items() if re.match(start, head.lstrip())):
+        raise LinkbenchError(
+            f"this is {kind}, which linkbench does not read. Save it as a list of links in CSV, "
+            "or as GraphML."
+        )
     if re.search(r"(?im)^[ \t]*\*(vertices|network)\b", head):
         return read_pajek(text)
     if source.suffix == ".gml" or re.search(r"(?m)^[ \t]*graph\s*\[", head):

@@ -67,7 +67,7 @@ def _apply_declarations(listing: Listing, table: Table) -> None:
     elif kind:
         listing.mutual = True
     if kind == "bip":  # the two sides are numbered separately
-        listing.sources = [f"left {name}" for name in listing.sources]
+        listing.left = listing.sources = [f"left {name}" for name in listing.sources]
         listing.targets = [f"right {name}" for name in listing.targets]
 
 

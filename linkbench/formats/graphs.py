@@ -1,4 +1,4 @@
-"""networkx graphs, and the formats that networkx reads for us: GML and GraphML."""
+"""networkx graphs, and the formats that networkx reads for us: GML, GraphML and GEXF."""
 
 import io
 import re
@@ -26,6 +26,8 @@ def from_networkx(
     sources, targets, nodes, data = flat[::3], flat[1::3], list(graph), flat[2::3]
     if names is not None:
         sources, targets, nodes = ([names[x] for x in part] for part in (sources, targets, nodes))
+    sides = [side for _, side in graph.nodes(data="bipartite")]
+    left = [node for node, side in zip(nodes, sides, strict=True) if side == 0]
     time_keys = (reading.time,) if reading.time else _TIMES
     return Listing(
         sources,
@@ -35,6 +37,7 @@ def from_networkx(
         nodes=nodes,
         directed=graph.is_directed(),
         mutual=not graph.is_directed(),
+        left=left if all(side in (0, 1) for side in sides) else None,
     )
 
 
@@ -57,6 +60,14 @@ def read_graphml(data: bytes, reading: Reading) -> Listing:
     return from_networkx(graph, reading, _labels(graph))
 
 
+def read_gexf(data: bytes, reading: Reading) -> Listing:
+    import networkx as nx
+
+    with parsing("GEXF"):
+        graph = nx.read_gexf(io.BytesIO(data))
+    return from_networkx(graph, reading, _labels(graph))
+
+
 def distinct_names(labels: Mapping[Any, str]) -> dict[Any, str]:
     """Each node's label, followed by its id where two nodes share one."""
     uses = Counter(labels.values())
@@ -65,11 +76,13 @@ def distinct_names(labels: Mapping[Any, str]) -> dict[Any, str]:
 
 def _labels(graph: Any) -> dict[Hashable, str]:
     return distinct_names(
-        {
-            node: str(data.get("label", data.get("name", ""))).strip() or str(node)
-            for node, data in graph.nodes(data=True)
-        }
+        {node: _label(data) or str(node) for node, data in graph.nodes(data=True)}
     )
+
+
+def _label(data: dict[str, Any]) -> str:
+    label = data.get("label", data.get("name"))
+    return "" if label is None else str(label).strip()
 
 
 def _attribute(edges: list[dict[Hashable, Any]], keys: tuple[Hashable, ...]) -> np.ndarray | None:

@@ -60,6 +60,7 @@ def from_labelled(
     matrix = sparse.coo_array((entries[i, j], ends), shape=(len(place), len(place)))
     listing = from_matrix(matrix + matrix.T if two_sided else matrix, list(place))
     if two_sided:
+        listing.left = rows
         listing.notes = ["a two-sided matrix: each row is linked to the columns marked in it"]
     return listing
 

@@ -20,7 +20,7 @@ def read_pajek(text: str) -> Listing:
     """The file's first network. Its arcs make it directed; its edges run both ways."""
     labels: dict[int, str] = {}
     links: list[tuple[int, int, float | None, bool, int]] = []
-    notes, n, matrix_row, matrix_offset = [], 0, 0, 0
+    notes, n, matrix_row, first_side = [], 0, 0, 0
     for number, section, line in _network_lines(text):
         words = line.split()
         try:
@@ -28,17 +28,17 @@ def read_pajek(text: str) -> Listing:
                 notes.append(f"only the first network was read; another begins on line {number}")
             elif section == "size":
                 check_declared(n := int(words[1]))
-                matrix_offset = int(words[2]) if words[2:] and words[2].isdecimal() else 0
+                first_side = int(words[2]) if words[2:] and words[2].isdecimal() else 0
             elif section == "vertices":
                 vertex = _VERTEX.match(line)
                 assert vertex  # the line is not empty
                 labels[_vertex(vertex[1], n)] = (vertex[2] or vertex[3] or "").strip()
             elif section == "matrix":
-                if len(words) != n - matrix_offset:
-                    raise LinkbenchError(f"a row of the matrix needs {n - matrix_offset} numbers.")
-                matrix_row = matrix_row % (matrix_offset or n) + 1
-                cells = enumerate(map(float, words), matrix_offset + 1)
-                links += [(matrix_row, v, w, bool(matrix_offset), number) for v, w in cells if w]
+                if len(words) != n - first_side:
+                    raise LinkbenchError(f"a row of the matrix needs {n - first_side} numbers.")
+                matrix_row = matrix_row % (first_side or n) + 1
+                cells = enumerate(map(float, words), first_side + 1)
+                links += [(matrix_row, v, w, bool(first_side), number) for v, w in cells if w]
             else:
                 u, mutual = _vertex(words[0], n), section.startswith("edges")
                 if section.endswith("list"):
@@ -58,6 +58,7 @@ def read_pajek(text: str) -> Listing:
     if any(weight is not None for weight in weights):
         listing.weights = np.array([1 if weight is None else weight for weight in weights], float)
     listing.nodes, listing.lines = list(names.values()), np.array(lines)
+    listing.left = listing.nodes[:first_side] if first_side else None
     listing.directed, listing.mutual = not all(both_ways), np.array(both_ways)
     return listing
 
