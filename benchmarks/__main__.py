@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, dependency, gpu, indices, scaling, sweep
+from benchmarks import accuracy, commands, dependency, gpu, indices, scaling, sweep
 
 SUITES = {
     "sweep": sweep.small,
@@ -14,6 +14,7 @@ SUITES = {
     "dependency": dependency.against_plain,
     "workers": scaling.workers,
     "gpu": gpu.against_eigh,
+    "commands": commands.growth,
     "memory": scaling.memory,
 }
 

@@ -1,12 +1,22 @@
 """Clocks, and a measurement beside its target."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+# A small process in between, as a child's peak memory is never less than its parent's.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+resource.setrlimit(resource.RLIMIT_AS, [int(sys.argv[1])] * 2)
+start = time.perf_counter()
+status = subprocess.call(sys.argv[2:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak, file=sys.stderr)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -44,12 +54,26 @@ def timed(
     return min(times), result
 
 
-def command(*words: object) -> tuple[float, float]:
+def command(*words: object, cap: int | None = None) -> tuple[float, float]:
     """The wall seconds and peak gigabytes of a linkbench command, start-up included."""
-    start = time.perf_counter()
-    line = [sys.executable, "-m", "linkbench", *map(str, words)]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    said = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, said.decode()
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    return _python(["-m", "linkbench", *map(str, words)], cap)[:2]
+
+
+def call(setup: str, expression: str, cap: int) -> tuple[float, float]:
+    """The seconds of `linkbench.<expression>` alone, and the peak gigabytes of its process."""
+    lines = [
+        "import timeit, linkbench, linkbench.dependency as dep, networkx as nx, pandas as pd",
+        f"{setup}; linkbench.{expression.partition('(')[0]}",  # which imports it
+        f"print(timeit.timeit(lambda: linkbench.{expression}, 'import gc; gc.enable()', number=1))",
+    ]
+    _, gigabytes, printed = _python(["-c", "\n".join(lines)], cap)
+    return float(printed), gigabytes
+
+
+def _python(words: list[str], cap: int | None) -> tuple[float, float, str]:
+    """A process's seconds, the peak of the largest of it and its workers, and what it prints."""
+    line = [sys.executable, "-S", "-c", _LAUNCHER, str(cap or -1), sys.executable, *words]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return seconds, peak / (1e9 if sys.platform == "darwin" else 1e6), done.stdout
