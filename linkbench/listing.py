@@ -1,7 +1,5 @@
 """Links as a source lists them, and the one place where they are cleaned into a network."""
 
-import re
-import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -11,8 +9,7 @@ import pandas as pd
 
 from linkbench.errors import LinkbenchError, counted, some, suggestion
 from linkbench.network import Network
-
-_SPACING = re.compile(r"[\s_]+")
+from linkbench.spellings import respelled
 
 
 @dataclass(frozen=True)
@@ -184,31 +181,10 @@ def _merged_weights(weights: np.ndarray, link: np.ndarray, flipped: np.ndarray) 
 
 
 def _respelled(listing: Listing, choice: str | None) -> Listing:
-    """Settle the names that may be one node typed in two ways. They may not be: dl and Dl are
-    different genes of the fruit fly."""
     if not listing.typed or choice == "keep":
         return listing
     mentions = np.array([listing.sources, listing.targets], dtype=object).ravel()
-    codes, names = pd.factorize(mentions)
-    spellings: dict[str, list[int]] = {}
-    for code, name in enumerate(names):
-        if not (name.isascii() and name.isdecimal()):
-            name = _SPACING.sub(" ", unicodedata.normalize("NFKC", name).casefold())
-            name = name.removesuffix(".0").rstrip(". ")
-        spellings.setdefault(name, []).append(code)
-    groups = [group for group in spellings.values() if len(group) > 1]
-    if not groups:
-        return listing
-    alike = some(" and ".join(f"'{names[code]}'" for code in group) for group in groups)
-    if choice != "merge":
-        raise LinkbenchError(
-            f"these may be one node spelled in two ways: {alike}. Correct them, or say what they "
-            "are: --spellings merge (one node) or --spellings keep (two)."
-        )
-    uses = np.bincount(codes)
-    for group in groups:
-        names[group] = names[max(group, key=lambda code: (uses[code], names[code]))]
-    sources, targets = names[codes].reshape(2, -1)
-    return replace(
-        listing, sources=sources, targets=targets, notes=[*listing.notes, f"merged {alike}"]
-    )
+    mentions, alike = respelled(mentions, merge=choice == "merge")
+    sources, targets = mentions.reshape(2, -1)
+    notes = [*listing.notes, f"merged {alike}"] if alike else listing.notes
+    return replace(listing, sources=sources, targets=targets, notes=notes)

@@ -124,6 +124,9 @@ def test_files_that_look_like_something_else(text, expected):
         ('a,b,"1,234"\nb,c,2\n', {"weighted": True}, "line 1: '1,234' could have a decimal comma"),
         ("from,to,weight\na,b,1,5\n", {}, "line 2: this row has 4 cells"),
         ("a,b\n", {"weighted": True}, "no weights"),
+        ("1 2\n2 1 3 4\n3 2 4\n4 2 3\n", {}, "several neighbours"),
+        ("Predator,Prey,Prey 2\nfox,hare,vole\nhare,grass,\n", {}, "several neighbours"),
+        ('from,to\nfox,"hare, vole"\nhare,grass\nvole,grass\n', {}, "'hare, vole' lists several"),
         ("sea grass turtle\nkelp urchin\n", {}, "line 1: .* double quotes"),
         ('a,"b\nb,c\n', {}, "line 1: a quotation mark"),
         ("a,b\n#b,c\n", {}, "line 2: .* a name or a comment"),
@@ -159,6 +162,18 @@ def test_options_pick_columns_leave_nodes_out_and_take_logs():
     assert read("source,target\na,b\n", header=False).m == 2
     assert read("x,y\na,b\n", header=True).m == 1
     assert read('a,b,"1,234"\n', weighted=True, decimal=",").weights == [1.234]
+
+
+def test_a_comma_in_a_name_and_optional_columns_are_no_lists():
+    assert read('"Paris, Texas",Paris\n"Smith, J",Paris\n').n == 3
+    assert read('"Paris, Texas",Paris\nParis,Texas\n', spellings="keep").n == 3
+    assert read("1 2\n2 3 1\n3 4 1 2\n", target=2).m == 3
+    assert read("V1,V2,V3\na,b,1\nb,c,2\n").m == 2
+
+
+def test_the_note_points_at_a_first_row_that_may_be_a_header():
+    assert "--header" in read("Ant,Tree\nAzteca,Cecropia\nAzteca,Cordia\n").account
+    assert "--header" not in read("Azteca,Cecropia\nAzteca,Cordia\n").account
 
 
 def test_names_that_may_be_one_node_need_a_decision():

@@ -29,6 +29,13 @@ def links_of(header: list[str], body: Table, reading: Reading, about_header: str
     if not len(body.cells):
         return Listing([], [])
     columns = _columns(header, body, reading)
+    if reading.target is None and (
+        _repeats_target(header, columns) if header else _lists_neighbours(body)
+    ):
+        raise LinkbenchError(
+            "a row lists several neighbours of a node. Give each link a row of its own or, to use "
+            f"one column of them alone, say --target {columns['target'] + 1}."
+        )
     sources, targets = (body.cells[:, columns[end]] for end in ("source", "target"))
     _check_rows(body, header, (sources == "") | (targets == ""))
     used = [f"{role} '{header[at]}'" for role, at in columns.items() if header and header[at]]
@@ -125,6 +132,22 @@ def _are_times(cells: np.ndarray) -> bool:
     )
 
 
+def _repeats_target(header: list[str], columns: dict[str, int]) -> bool:
+    """Whether the header reads like 'predator, prey, prey 2'."""
+    stems = [name.casefold().rstrip("0123456789 ._") for name in header]
+    source, target = stems[columns["source"]], stems[columns["target"]]
+    return target not in ("", source) and stems.count(target) > 1
+
+
+def _lists_neighbours(body: Table) -> bool:
+    """Whether this is an adjacency list, which would pass for links with weights and times."""
+    sample = body.cells[:SAMPLE_ROWS]
+    if len(set((sample != "").sum(axis=1))) < 3 or len(set(sample[:, 0])) < len(sample):
+        return False
+    nodes = set(body.cells[:, :2].ravel())
+    return bool(np.mean([cell in nodes for cell in sample[:, 2:].ravel() if cell]) > 0.5)
+
+
 def _check_rows(body: Table, header: list[str], incomplete: np.ndarray) -> None:
     """Refuse a link with one end, and a row whose names were cut at a separator."""
     for row in np.flatnonzero(incomplete)[:1]:
@@ -145,5 +168,6 @@ def _check_rows(body: Table, header: list[str], incomplete: np.ndarray) -> None:
             continue
         raise LinkbenchError(
             f"line {body.lines[row]}: this row has {lengths[row]} cells where {usual} are "
-            "expected. If a name or a number holds the separator, put it in double quotes."
+            "expected. Give each link a row of its own, and put a name or a number that holds the "
+            "separator in double quotes."
         )

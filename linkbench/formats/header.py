@@ -26,8 +26,10 @@ def header_and_body(table: Table, reading: Reading) -> tuple[list[str], Table, s
     if is_header is None:
         is_header = start is not None or _text_above_numbers(table)
     if not is_header:
-        first = ", ".join(table.cells[0, :2])
-        return _commented_header(table), table, f"no header: the first row ({first}) is a link"
+        note = f"no header: the first row ({', '.join(table.cells[0, :2])}) is a link"
+        if reading.header is None and _first_row_stands_alone(table):
+            note += ", though neither name occurs again (if it is a header, say --header)"
+        return _commented_header(table), table, note
     if table.separator == WHITESPACE:
         table = table.with_corner()
     header = table.cells[0]
@@ -99,6 +101,11 @@ def _recurs(table: Table, row: int) -> bool:
     below = table.cells[row + 1 :, :2]
     below = below[(below != table.cells[row, :2]).any(axis=1)]
     return bool((set(table.cells[row, :2]) - {""}) & set(below.ravel()))
+
+
+def _first_row_stands_alone(table: Table) -> bool:
+    """Whether it is two words that no other row has, as a header with unusual names would be."""
+    return not any(map(values.is_number, table.cells[0, :2])) and not _recurs(table, 0)
 
 
 def _text_above_numbers(table: Table) -> bool:

@@ -26,6 +26,12 @@ def corrected_t_test(differences: np.ndarray, probe_fraction: float) -> float:
     return float(2 * stats.t.sf(abs(differences.mean()) / variance**0.5, count - 1))
 
 
+def verdict(differences: np.ndarray, probe_fraction: float) -> int:
+    """1 if paired differences are significantly above 0, −1 if below, and otherwise 0."""
+    p = corrected_t_test(differences, probe_fraction)
+    return int(np.sign(differences.mean())) if p < LEVEL else 0
+
+
 def wins_ties_losses(results: Results, metric: str, one: str, other: str) -> tuple[int, int, int]:
     """On how many networks `one` is significantly better, neither is, and `other` is."""
     signs = []
@@ -33,8 +39,7 @@ def wins_ties_losses(results: Results, metric: str, one: str, other: str) -> tup
         cells = results.row(record, metric)
         if one in cells and other in cells:
             differences = np.subtract(cells[one].values, cells[other].values)
-            p = corrected_t_test(differences, record.settings.probe_fraction)
-            signs.append(np.sign(differences.mean()) * (p < LEVEL))
+            signs.append(verdict(differences, record.settings.probe_fraction))
     return signs.count(1), signs.count(0), signs.count(-1)
 
 
