@@ -1,0 +1,27 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def test_the_pages_have_the_tables_that_the_results_give():
+    tables = runpy.run_path(str(ROOT / "scripts/doc_tables.py"))["tables"]()
+    for page, grids in tables.items():
+        for grid in grids:
+            assert grid.markdown() in (ROOT / "docs" / page).read_text(encoding="utf-8")
+
+
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
