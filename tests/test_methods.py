@@ -132,9 +132,8 @@ def test_every_method_keeps_the_contract_on_awkward_networks(name):
 
 def test_stack_learns_what_common_neighbours_cannot_see():
     sides = [nx.bipartite.random_graph(12, 12, 0.7, seed=seed) for seed in range(3)]
-    table = linkbench.evaluate(
-        nx.disjoint_union_all(sides), ["cn", "stack"], splits=2, metrics=["auc"]
-    )
+    network = linkbench.load(nx.disjoint_union_all(sides), two_sided=False)
+    table = linkbench.evaluate(network, ["cn", "stack"], splits=2, metrics=["auc"])
     common, stacked = table["mean"]
     assert common < 0.5 < 0.95 < stacked
 
