@@ -9,7 +9,6 @@ import pandas as pd
 from linkbench.errors import LinkbenchError, some
 
 _SPACING = re.compile(r"[\s_]+")
-_BETWEEN_NAMES = re.compile(r"\s*[,;]\s*")
 
 
 def respelled(mentions: np.ndarray, merge: bool) -> tuple[np.ndarray, str]:
@@ -45,7 +44,8 @@ def _check_single(names: np.ndarray) -> None:
     listed = [name for name in names if "," in name or ";" in name]
     known = set(names) if listed else set()
     for name in listed:
-        if len(known.intersection(_BETWEEN_NAMES.split(name))) > 1:
+        parts = {part.strip() for part in re.split("[,;]", name)}
+        if len(parts & known) > 1:
             raise LinkbenchError(
                 f"'{name}' lists several nodes in one cell. Give each link a row of its own or, "
                 "if that is one node's name, say --spellings keep."

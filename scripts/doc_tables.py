@@ -79,8 +79,7 @@ def gain(better: pd.DataFrame, other: pd.DataFrame) -> Grid:
     return by_method(better.loc[other.index] - other, methods, "{:+.3f}")
 
 
-def stack_against_six() -> Grid:
-    frame = values("beyond")
+def stack_against_six(frame: pd.DataFrame) -> Grid:
     kinds = frame.reset_index().groupby("network")["kind"].first()
     developed = kinds.index.isin(DEVELOPMENT)
     subsets = {
@@ -104,17 +103,17 @@ def stack_against_six() -> Grid:
 def tables() -> dict[str, list[Grid]]:
     """By page."""
     paper, directed = values("undirected", "directed"), values("directed", "checks/direction")
-    published = verify(RESULTS / "directed")
+    beyond, published = values("beyond"), verify(RESULTS / "directed")
     return {
         "reproduction.md": [
             comparison_grid(published[published["binding"]]),
             mpd_against(paper, ["spm", "lr"]),
             by_method(directed, ["spm", "spm-directed", "lr", "mpd"], "{:.3f}"),
             mpd_against(directed, ["spm-directed", "lr"]),
-            gain(values("beyond"), values("checks/uniform")),
+            gain(beyond, values("checks/uniform")),
             gain(paper, values("checks/validation")),
         ],
-        "stack.md": [stack_against_six()],
+        "stack.md": [stack_against_six(beyond)],
     }
 
 
