@@ -1,10 +1,14 @@
 """Pools of worker processes on this machine."""
 
 import os
+import signal
+import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from multiprocessing import resource_tracker
 from typing import TypeVar
 
 import joblib
@@ -36,12 +40,35 @@ def in_processes(
             pool = joblib.Parallel(
                 count, return_as="generator_unordered", batch_size=1, max_nbytes=None
             )
-        yield from pool(joblib.delayed(function)(item) for item in items)
+        with warnings.catch_warnings(), ExitStack() as stack:
+            # joblib remarks on the items that an interruption leaves undone.
+            warnings.filterwarnings("ignore", module="joblib")
+            with _interrupts_held() if count > 1 else nullcontext():
+                results = pool(joblib.delayed(function)(item) for item in items)
+                stack.enter_context(closing(results))
+            yield from results
     except BrokenExecutor:
         raise LinkbenchError(
             "a worker process was killed, perhaps for lack of memory. Give the same command "
             "again with fewer --jobs. A run keeps the work that it finished."
         ) from None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers started in here never hear Ctrl-C, which would have each print a traceback.
+
+    This process hears it afterwards, and stops them.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # left to the first worker, it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _end_with(parent: int) -> None:

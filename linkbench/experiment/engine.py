@@ -1,6 +1,5 @@
 """Taking studies through their rounds, a network at a time, with a progress bar."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -30,13 +29,10 @@ def carry_out(studies: Sequence[Study], workers: Workers) -> Iterator[list[Study
                 if not (units := _units(group, round_name)):
                     continue
                 share = _cost(group, sum(job.effort for x in units for job in x.jobs)) / len(units)
-                with warnings.catch_warnings():
-                    # joblib remarks on the units that an interruption leaves undone.
-                    warnings.filterwarnings("ignore", module="joblib")
-                    for outcomes in workers(units, memory):
-                        for study in group:
-                            study.take(outcomes)
-                        bar.update(share)
+                for outcomes in workers(units, memory):
+                    for study in group:
+                        study.take(outcomes)
+                    bar.update(share)
             yield group
 
 

@@ -42,8 +42,9 @@ class Task:
 
     def shown(self, items: Iterable[T], title: str, count: int) -> Iterable[T]:
         """The items, counted by a bar if there are several."""
-        hidden = None if self.progress and count > 1 else True
-        return tqdm(items, title, count, disable=hidden, leave=False, delay=0.5)
+        if not self.progress or count < 2:
+            return items  # even a hidden bar takes a lock, which a stopped worker would leak
+        return tqdm(items, title, count, disable=None, leave=False, delay=0.5)
 
     def repeat(self, work: Callable[["Task", int], T], count: int, title: str) -> list[T]:
         """`work(task, number)` for each number from 0, in several processes if that is allowed."""
