@@ -76,7 +76,7 @@ def by_method(frame: pd.DataFrame, methods: list[str], digits: str) -> Grid:
 def gain(better: pd.DataFrame, other: pd.DataFrame) -> Grid:
     """How much higher the one is, on the networks, methods and split numbers of the other."""
     methods = [name for name in SIX if name in other]
-    return by_method(better.loc[other.index] - other, methods, "{:+.3f}")
+    return by_method(better.loc[other.index] - other, methods, "{:+z.3f}")
 
 
 def stack_against_six(frame: pd.DataFrame) -> Grid:
