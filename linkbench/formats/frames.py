@@ -19,7 +19,8 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Listing:
     objects = frame.astype(object).where(frame.notna(), "").to_numpy()
     body = Table(np.frompyfunc(str, 1, 1)(objects), np.arange(1, len(frame) + 1))
     listing = links_of([str(name) for name in frame], body, reading, "a table of links")
-    original = dict(zip(body.cells.ravel(), objects.ravel(), strict=True))
-    listing.sources = [original[name] for name in listing.sources]
-    listing.targets = [original[name] for name in listing.targets]
+    if set(map(type, objects.flat)) != {str}:
+        original = dict(zip(body.cells.ravel(), objects.ravel(), strict=True))
+        listing.sources = [original[name] for name in listing.sources]
+        listing.targets = [original[name] for name in listing.targets]
     return listing
