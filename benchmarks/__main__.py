@@ -10,6 +10,7 @@ SUITES = {
     "sweep": sweep.small,
     "sweep-large": sweep.large,
     "accuracy": accuracy.promise,
+    "accuracy-large": accuracy.promise_when_large,
     "indices": indices.against_networkx,
     "dependency": dependency.against_plain,
     "workers": scaling.workers,

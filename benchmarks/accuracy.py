@@ -31,15 +31,26 @@ def promise() -> Iterator[Row]:
     yield worst_cell("lr", "a flat curve (WorldAdj)", "worldadj")
 
 
-def worst_cell(name: str, kind: str, network: object) -> Row:
+def promise_when_large() -> Iterator[Row]:
+    """The two largest get only the splits that --fast sweeps, as each takes minutes in full."""
+    yield from (worst_cell(name, "297 nodes (C. elegans)", "celegans-directed") for name in METHODS)
+    yield worst_cell("mpd", "1,222 nodes (PB)", "pb", splits=4)
+    yield worst_cell("lr", "1,899 nodes (CollegeMsg)", "collegemsg", splits=3)
+
+
+def worst_cell(name: str, kind: str, network: object, splits: int = 100) -> Row:
     matrix, allowed = METHODS[name]
     exact = replace(
         BUILT_IN[name], name="exact", score=spectral.low_rank(matrix, REFERENCE), sweep=None
     )
-    subject = Subject.of(linkbench.load(network), Splits(rule="reachable"))
+    subject = Subject.of(linkbench.load(network), Splits(count=splits, rule="reachable"))
     studies = [Study(subject, x, Protocol(tuning="probe")) for x in (BUILT_IN[name], exact)]
     with local_workers(None) as workers:
         list(carry_out(studies, workers))
     ours, reference = (study.column().cells for study in studies)
     error = max(abs(ours[metric].mean - reference[metric].mean) for metric in ours)
-    return Row(f"Worst cell, {name}, {kind}", round(error, 4), allowed, "", at_most=True)
+    detail = "; ".join(
+        f"{metric} at λ = {ours[metric].setting} against {reference[metric].setting}"
+        for metric in ours
+    )
+    return Row(f"Worst cell, {name}, {kind}", round(error, 4), allowed, "", True, detail)

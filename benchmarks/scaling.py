@@ -13,7 +13,8 @@ from benchmarks.measuring import Row, command, ratio, timed
 
 
 def workers() -> Iterator[Row]:
-    """Each pool is first warmed by a short run, as its start-up is nothing to a real one."""
+    """Medians of three turns. Each pool is first warmed by a short run, as its start-up is nothing
+    to a real one."""
     import dask.config
     from distributed import LocalCluster
 
@@ -25,12 +26,15 @@ def workers() -> Iterator[Row]:
                 )
         return took
 
-    one, two = seconds(jobs=1), seconds(jobs=2)
-    yield ratio("Two workers against one", one, two, 1.8)
-    on_loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    def on_cluster() -> float:
+        on_loopback = {"host": "127.0.0.1", "dashboard_address": None}
+        with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster:
+            return seconds(scheduler=cluster.scheduler_address)
+
     dask.config.set({"distributed.worker.profile.enabled": False})  # as docs/backends.md advises
-    with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster:
-        remote = seconds(scheduler=cluster.scheduler_address)
+    turns = [(seconds(jobs=1), seconds(jobs=2), on_cluster()) for _ in range(3)]
+    one, two, remote = np.median(turns, axis=0)
+    yield ratio("Two workers against one", one, two, 1.8)
     detail = f"{remote:.3g} s against {two:.3g} s"
     yield Row(
         "Dask's overhead over two local workers", 100 * (remote / two - 1), 10, "%", True, detail
