@@ -3,8 +3,6 @@ import json
 import os
 import re
 import signal
-import subprocess
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +15,7 @@ from linkbench import LinkbenchError
 from linkbench.experiment import store, subjects, workers
 from linkbench.experiment.runner import IncompleteRunError
 from linkbench.methods import BUILT_IN
+from tests.test_processes import started
 
 MPD = {"mpd": {"lambda": [0.1, 0.2, 0.3]}}
 CONFIG = {
@@ -168,17 +167,11 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(monkeypatch):
 def test_a_stopped_run_resumes(stop):
     config = CONFIG | {"splits": {"count": 12}}
     Path("c.yaml").write_text(json.dumps(config))
-    command = [sys.executable, "-m", "linkbench", "run", "c.yaml", "--out", "out", "--jobs", "2"]
-    process = subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    process = started("-m", "linkbench", "run", "c.yaml", "--out", "out", "--jobs", "2")
     while not list(Path("out/.work").glob("*/*.jsonl")) and process.poll() is None:
         time.sleep(0.01)
     os.killpg(process.pid, stop)
-    error = process.communicate()[1].decode()
+    error = process.communicate()[1]
     assert process.returncode == (130 if stop == signal.SIGINT else -9)
     assert stop == signal.SIGKILL or "same command resumes" in error
     run("out", config)
