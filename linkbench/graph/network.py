@@ -121,7 +121,7 @@ class Network:
 
     def partner_mask(self, node: int, incoming: bool = False) -> np.ndarray:
         """A mask of the nodes that a new link from `node`, or into it, could join it to."""
-        taken = self._taken_by_node[incoming]
+        taken = self.taken_by_node[incoming]
         mask = np.ones(self.n, dtype=bool) if self.left is None else self.left != self.left[node]
         mask[taken.indices[taken.indptr[node] : taken.indptr[node + 1]]] = mask[node] = False
         return mask
@@ -131,7 +131,7 @@ class Network:
         others: Any = self.n - 1
         if self.left is not None:
             others = np.where(self.left, (~self.left).sum(), self.left.sum())
-        return others - np.diff(self._taken_by_node[0].indptr).astype(np.int64)
+        return others - np.diff(self.taken_by_node[0].indptr).astype(np.int64)
 
     def pairs_with(self, node: int, others: np.ndarray, incoming: bool = False) -> np.ndarray:
         """The pairs from a node to each of the others, or into it."""
@@ -179,8 +179,8 @@ class Network:
         return keys if self.forbidden is None else distinct(keys, pair_keys(self.forbidden, self.n))
 
     @cached_property
-    def _taken_by_node(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """The same pairs as a matrix, and its transpose."""
+    def taken_by_node(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """The links and the forbidden pairs as a matrix, and its transpose."""
         pairs = pairs_of(self._taken_keys, self.n)
         matrix = self._matrix(pairs, np.ones(len(pairs), dtype=bool))
         return matrix, matrix.T.tocsr() if self.directed else matrix
