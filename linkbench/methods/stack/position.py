@@ -1,0 +1,80 @@
+"""Features from where two nodes lie in the whole network: its spectrum, and diffusion on it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from linkbench.methods.stack.links import Features, Links
+from linkbench.numerics.arrays import scaled_rows
+from linkbench.numerics.embeddings import inner_products, probes, singular_vectors, smoothed
+from linkbench.numerics.paths import row_sums
+
+DIMENSIONS, EXACT_UP_TO_NODES = 128, 256
+MOST_ENTRIES = 32_000_000  # of one array of vectors: past this, they get fewer dimensions
+DEGREE_POWER = -1 / 3
+RANKS = (2, 8, 32, 256)
+RIDGES = (0.3, 2, 12)  # times the mean squared singular value
+DIFFUSION_STEPS = (2, 5, 16, 48)
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """Reconstructions U f(s) Vᵀ of the adjacency matrix, scaled by a power of the degrees."""
+
+    left: np.ndarray
+    right: np.ndarray
+    filters: np.ndarray  # a row for each f, with those of the ridge regressions first
+    leverages: tuple[np.ndarray, np.ndarray]  # of each node in each regression, as u and as v
+
+    @classmethod
+    def of(cls, links: Links, rng: np.random.Generator, cores: int) -> Self:
+        n, symmetric = links.out.shape[0], not links.directed
+        matrix = scaled_rows(links.out, (row_sums(links.out) + 1) ** DEGREE_POWER)
+        matrix.data *= ((row_sums(links.into) + 1) ** DEGREE_POWER)[matrix.indices]
+        left, s, right = singular_vectors(matrix, _dimensions(n), rng, symmetric, cores)
+        mean_square = (matrix.data**2).sum() / n
+        kept = s**2 / (s**2 + np.float32(RIDGES)[:, None] * mean_square)
+        filters = [*(s * kept), *(s * (np.arange(len(s)) < rank) for rank in RANKS), s**3]
+        filters += [*(np.abs(s) * kept[1:])] * symmetric
+        as_u, as_v = (np.einsum("id,id,fd->fi", x, x, kept) for x in (left, right))
+        return cls(left, right, np.array(filters), (as_u, as_v))
+
+    def __call__(self, u: np.ndarray, v: np.ndarray) -> Features:
+        found = list(inner_products(self.left, self.right, u, v, self.filters))
+        for leverage, end in zip(self.leverages, (u, v), strict=True):
+            # Over 1 − leverage, a node is regressed on the others alone, as in EASE (Steck 2019).
+            found += [x / np.maximum(1 - h[end], 1e-3) for x, h in zip(found, leverage, strict=False)]
+            yield "surroundings", leverage[1, end]
+        if self.left is not self.right:
+            found += list(inner_products(self.left, self.right, v, u, self.filters[[1, 4]]))
+        yield from (("position", x) for x in found)
+
+
+@dataclass(frozen=True, eq=False)
+class Diffusion:
+    """Random signals on the nodes, averaged over neighbours again and again."""
+
+    signals: list[np.ndarray]
+
+    @classmethod
+    def of(cls, links: Links, rng: np.random.Generator, cores: int) -> Self:
+        n = links.either.shape[0]
+        start = probes(n, _dimensions(n), rng)
+        return cls(list(smoothed(averaging(links.either), start, DIFFUSION_STEPS, cores)))
+
+    def __call__(self, u: np.ndarray, v: np.ndarray) -> Features:
+        for signals in self.signals:
+            (cosine,) = inner_products(signals, signals, u, v)
+            yield from (("position", x) for x in (cosine, -np.log(1.0001 - cosine)))
+
+
+def averaging(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """The matrix that averages each node with its neighbours."""
+    looped = adjacency.sign() + sparse.eye_array(adjacency.shape[0], dtype=np.float32)
+    return scaled_rows(looped, 1 / row_sums(looped))
+
+
+def _dimensions(n: int) -> int:
+    return n if n <= EXACT_UP_TO_NODES else int(np.clip(MOST_ENTRIES // n // 16 * 16, 32, DIMENSIONS))
