@@ -18,23 +18,29 @@ _FIRST_FIT_FROM, _FIRST_FIT_STRIDE = 20_000, 5
 @dataclass(frozen=True, eq=False)
 class Labels:
     marked: Array
-    weights: Array  # how many examples each stands for
+    # How many times likelier the example was to be sampled if marked than if not.
+    boost: Array
     share: float
 
     def of(self, chosen: Array | slice) -> Self:
-        return replace(self, marked=self.marked[chosen], weights=self.weights[chosen])
+        return replace(self, marked=self.marked[chosen], boost=self.boost[chosen])
 
     def loss(self, logits: Array) -> float:
         """Minus the log-likelihood."""
-        p = self.share * sigmoid(logits)
-        return -float(self.weights @ np.where(self.marked, np.log(p), np.log1p(-p)))
+        odds, _ = self._odds(logits)
+        return float(np.log1p(odds).sum(dtype=float) - np.log(odds[self.marked]).sum(dtype=float))
 
     def slopes(self, logits: Array) -> tuple[Array, Array]:
         """The log-likelihood's derivative in each logit, and its Fisher information."""
-        positive = sigmoid(logits)
-        p = self.share * positive
-        factor = self.weights * (1 - positive) / (1 - p)
-        return factor * (self.marked - p), factor * p * (1 - positive)
+        odds, slope = self._odds(logits)
+        p = odds / (1 + odds)
+        return (self.marked - p) * slope, p / (1 + odds) * slope**2
+
+    def _odds(self, logits: Array) -> tuple[Array, Array]:
+        """The odds that each sampled example is marked, and the derivative of their logarithm."""
+        positive = np.exp(logits.clip(-30, 12))
+        slope = 1 / (1 + (1 - self.share) * positive)
+        return self.boost * self.share * positive * slope, slope
 
 
 def sigmoid(logits: Array) -> Array:
@@ -57,7 +63,7 @@ def regression(table: Array, labels: Labels, ridge: float, offset: Array | None 
         few = slice(None, None, _FIRST_FIT_STRIDE)
         fitted = regression(table[:, few].copy(), labels.of(few), ridge / _FIRST_FIT_STRIDE)
     elif offset is None:
-        fitted[-1] = np.log((labels.weights @ labels.marked + 1) / (labels.weights.sum() + 1))
+        fitted[-1] = np.log((labels.marked.sum() + 1) / (labels.boost.sum() + 1))
     least, logits = cost(fitted)
     for _ in range(_MOST_STEPS):  # Fisher scoring, with steps halved until they help
         gradient, information = _derivatives(table, labels, logits)

@@ -8,7 +8,7 @@ from linkbench.methods.shortlist import promising
 from linkbench.methods.task import Task
 
 MOST_LINKS = 15_000
-HARD_PER_LINK, RANDOM_PER_LINK = 10, 6
+HARD_PER_LINK, RANDOM_PER_LINK = 12, 3
 
 
 def of_split(split: Split, task: Task):
@@ -17,15 +17,15 @@ def of_split(split: Split, task: Task):
     count = (HARD_PER_LINK + RANDOM_PER_LINK) * len(links)
     if split.non_link_count <= count:
         others = split.sample_non_links(count, rng)
-        weights = np.ones(len(others))
+        weights = np.ones(len(links) + len(others))
     else:
-        listed = promising(network, len(split.probe), None, task.cores)
+        all_listed = listed = promising(network, len(split.probe), None, task.cores)
         listed = listed[~among(listed, split.not_non_links)]
         hard = np.sort(rng.choice(listed, min(HARD_PER_LINK * len(links), len(listed)), replace=False))
         drawn = network.keys(split.sample_non_links(RANDOM_PER_LINK * len(links), rng))
         rest = drawn[~among(drawn, listed)]
         others = pairs_of(np.r_[hard, rest], network.n)
         stand_for = len(listed) / max(len(hard), 1), split.non_link_count / len(drawn)
-        weights = np.repeat(stand_for, [len(hard), len(rest)])
-    weights = np.r_[np.ones(len(links)), weights * len(links) / len(split.probe)]
+        weights = np.where(among(network.keys(np.r_[links, others]), all_listed), *stand_for)
+    weights = weights * len(links) / len(split.probe)
     return np.r_[links, others], np.arange(len(weights)) < len(links), weights.astype(np.float32)

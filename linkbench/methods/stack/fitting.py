@@ -31,7 +31,7 @@ def fitted(task):
         del parts
         learner = Learner.of(table, Labels(marked, weights, (1 - missing) / (2 - missing)), keys, network.m, task.rng("trees"))
         del table
-        describer = Describer.of(task, encoded, 1 - missing * WORTH)
+        describer = Describer.of(task, encoded, (1 - missing) ** 0.5)
 
     def score(pairs):
         logits = [learner(describer.table(pairs[x], task.cores)[1]) for x in slices(len(pairs), 100_000)]

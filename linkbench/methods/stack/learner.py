@@ -11,6 +11,7 @@ from linkbench.numerics.trees import Trees, boosted_trees
 KNEE = 0.3  # a feature is linear up to this share of its mean size, and logarithmic above it
 RIDGE, LEAF_RIDGE, CALIBRATION_RIDGE = 80, 15, 10
 FOLDS = 8
+CAP = 10
 TREES = 200
 TRUST = 0.6  # the trees start from the regression's logits, shrunk by this factor
 # On a small network trees learn its accidents. Their share of the logit grows between these sizes.
@@ -112,12 +113,11 @@ def _thinned(
     labels: Labels, logits: np.ndarray, allowed: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, Labels]:
     """The allowed examples without most of the obvious non-links, and their labels reweighted."""
-    doubt = labels.weights * np.sqrt(sigmoid(logits)) * ~labels.marked
+    doubt = np.minimum(labels.boost * np.sqrt(sigmoid(logits)), CAP)
     wanted = NON_LINKS_PER_LINK * int(labels.marked.sum())
-    chance = np.clip(doubt / max(doubt.sum(), 1e-20) * wanted, LEAST_CHANCE, 1)
-    chance[labels.marked] = 1
-    chosen = np.flatnonzero(allowed & (rng.random(len(chance)) < chance))
-    return chosen, replace(labels, weights=labels.weights / chance).of(chosen)
+    chance = np.clip(doubt / max(doubt @ ~labels.marked, 1e-20) * wanted, LEAST_CHANCE, 1)
+    chosen = np.flatnonzero(allowed & (labels.marked | (rng.random(len(chance)) < chance)))
+    return chosen, replace(labels, boost=labels.boost / chance).of(chosen)
 
 
 @dataclass(frozen=True, eq=False)
