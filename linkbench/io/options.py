@@ -6,7 +6,8 @@ from `Reading`. This module imports nothing heavy, because `--help` needs it.
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from numbers import Real
+from typing import Any, Literal, get_args, get_origin
 
 from linkbench.support.errors import LinkbenchError, suggestion
 
@@ -39,6 +40,12 @@ class Reading:
     weight: Column = _option("--weight", "Use the weights in this column.", metavar="COLUMN")
     time: Column = None
     timed: bool = False  # times are needed, so find their column if `time` names none
+    min_weight: float | None = _option(
+        "--min-weight", "Keep only links of at least this weight.", metavar="X", type=float
+    )
+    layout: Literal["edges", "matrix", "neighbours"] | None = _option(
+        "--layout", "What a table is: a link on each row, a matrix, or a node and its neighbours."
+    )
     header: bool | None = _option("--header/--no-header", "Whether the first row names columns.")
     sheet: str | None = _option(
         "--sheet", "The sheet of a workbook, or a .mat variable.", metavar="NAME"
@@ -53,6 +60,16 @@ class Reading:
     attributes: Any = _option(  # a path, or a DataFrame
         "--attributes", "A table with a row of attributes for each node.", metavar="FILE"
     )
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.min_weight, Real | None):
+            raise LinkbenchError(f"`min_weight` must be a number, not {self.min_weight!r}.")
+        for option in fields(self):
+            value = getattr(self, option.name)
+            for kind in get_args(option.type):
+                if get_origin(kind) is Literal and value not in (None, *get_args(kind)):
+                    cure = suggestion(str(value), get_args(kind))
+                    raise LinkbenchError(f"`{option.name}` cannot be '{value}'. {cure}")
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Reading":
@@ -69,3 +86,8 @@ class Reading:
     @property
     def uses_weights(self) -> bool:
         return self.weighted or self.log_weights or self.weight is not None
+
+    @property
+    def needs_weights(self) -> bool:
+        """Whether weights must be read, to be used or to be compared with `min_weight`."""
+        return self.uses_weights or self.min_weight is not None
