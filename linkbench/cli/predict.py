@@ -23,6 +23,7 @@ from linkbench.cli.common import FILE, emit, jobs_option, reading_options
 @click.option("--pairs", metavar="FILE", help="Score these pairs, in their order.")
 @click.option("--forbid", metavar="FILE", help="Pairs that cannot be links.")
 @click.option("--spurious", is_flag=True, help="Rank the known links, least plausible first.")
+@click.option("--explain", is_flag=True, help="Add the evidence for each link.")
 @click.option("--estimate/--no-estimate", default=True, help="Say how many to expect to be real.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", default=0, show_default=True)
 @jobs_option

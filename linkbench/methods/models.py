@@ -5,11 +5,11 @@ rows at a time. `PairModel` scores only the pairs that it is asked about.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import matmul
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 from scipy import sparse
@@ -162,6 +162,16 @@ class SparseModel(Model):
         return replace(self, factors=factors, finish=swapped)
 
 
+class Reasons(Protocol):
+    """What a learned model can tell of why it scores pairs as it does."""
+
+    def without(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
+        """The score of each pair, were its own array of links not in the network."""
+
+    def gains(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
+        """For each kind of evidence, how much it adds to the logit of each pair."""
+
+
 @dataclass(frozen=True, eq=False)
 class PairModel(Model):
     """A function of pairs. Where they are too many to score, it ranks a shortlist of them."""
@@ -171,6 +181,7 @@ class PairModel(Model):
     # whole network if `nodes` is None, else of each of those nodes, in either direction.
     shortlist: Callable[[int, np.ndarray | None], np.ndarray]
     max_pairs: int  # up to this many candidates are all scored, without the shortlist
+    reasons: Reasons | None = None
 
     @property
     def ranks_every_pair(self) -> bool:

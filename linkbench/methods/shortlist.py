@@ -39,10 +39,10 @@ def promising(network: Network, top: int, nodes: np.ndarray | None, cores: int =
     In a directed network, a node's arcs out and its arcs in are sought apart. Paths of two follow
     the arcs, and paths of three lead to what nodes with similar arcs link to.
     """
-    from linkbench.numerics.paths import Walk, best_partners
+    from linkbench.numerics.paths import Step, best_partners
 
-    out = network.adjacency.sign().astype(np.float32)
-    into = out.T.tocsr() if network.directed else out
+    out = Step.of(network.adjacency.sign())
+    into = Step.of(out.matrix.T.tocsr()) if network.directed else out
     asked = np.arange(network.n) if nodes is None else nodes
     extra = EXTRA_PARTNERS + EXTRA_PER_WANTED * top // (network.n if nodes is None else 1)
     kept, two_steps = max(FEWEST_KEPT, KEPT_PER_WANTED * top), network.left is None
@@ -50,12 +50,15 @@ def promising(network: Network, top: int, nodes: np.ndarray | None, cores: int =
     searches, found = [(out, out, False, (two_steps, True))], [NO_PAIRS]
     if network.directed:
         searches = [(out, into, False, (False, True)), (into, out, True, (False, True))]
-        searches += [(out, out, False, (True, False)), (into, into, True, (True, False))] * two_steps
+        searches += [
+            (out, out, False, (True, False)),
+            (into, into, True, (True, False)),
+        ] * two_steps
         found = [network.links[np.isin(network.links, asked).any(axis=1), ::-1]]
     for first, second, incoming, uses in searches:
-        quotas = np.outer(np.diff(first.indptr)[asked] + min(extra, network.n), uses)
+        quotas = np.outer(first.degree[asked].astype(int) + min(extra, network.n), uses)
         taken = network.taken_by_node[incoming]
-        for pairs, scores in best_partners(Walk.of(first, second), taken, asked, quotas, cores):
+        for pairs, scores in best_partners(first, second, taken, asked, quotas, cores):
             if nodes is None and len(pairs) > kept:
                 pairs = pairs[np.argpartition(-scores, kept)[:kept]]
             found.append(pairs[:, ::-1] if incoming else pairs)

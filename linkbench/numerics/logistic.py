@@ -1,6 +1,8 @@
 """Logistic regression on examples of which only a share of the positive ones are marked.
 
-An example with the logit z is positive with chance σ(z), and marked with chance share × σ(z).
+An example with the logit z is positive with chance σ(z), and marked with chance share × σ(z). The
+unmarked ones may be sampled unevenly. The likelihood is then that of the marks given the sample,
+as in a case-control study: unlike weights, this lets no single example outweigh the others.
 Tables have a row for each feature and a column for each example.
 """
 
@@ -17,6 +19,8 @@ _FIRST_FIT_FROM, _FIRST_FIT_STRIDE = 20_000, 5
 
 @dataclass(frozen=True, eq=False)
 class Labels:
+    """What is known of some examples."""
+
     marked: Array
     # How many times likelier the example was to be sampled if marked than if not.
     boost: Array
@@ -41,11 +45,6 @@ class Labels:
         positive = np.exp(logits.clip(-30, 12))
         slope = 1 / (1 + (1 - self.share) * positive)
         return self.boost * self.share * positive * slope, slope
-
-
-def sigmoid(logits: Array) -> Array:
-    """σ, kept away from 0 and 1."""
-    return 1 / (1 + np.exp(-logits.clip(-30, 12)))
 
 
 def regression(table: Array, labels: Labels, ridge: float, offset: Array | None = None) -> Array:

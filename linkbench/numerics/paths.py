@@ -6,6 +6,7 @@ the product of its weights, and a degree k is a sum of weights. A link of weight
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from scipy import sparse
 from linkbench.numerics.compiled import Array, Rows, in_threads, kernel, rows_of, slices
 
 # Exact sums cost Σk² steps. Past this budget only a sample of each hub's neighbours is followed.
-STEPS_PER_LINK, MOST_STEPS, FEWEST_FOLLOWED = 1000, 2e9, 100
+STEPS_PER_LINK, FEWEST_FOLLOWED = 1000, 100
+MOST_STEPS, MOST_SEARCH_STEPS = 2e9, 2e8  # for given pairs, and to find partners
 MOST_ALIKE = 32  # how many nodes w the search for partners takes a third step from
 _PAIRS_BLOCK, _NODES_BLOCK = 20_000, 2000
 
@@ -49,32 +51,46 @@ SUMS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
-    """The steps u → z and z → w. Row x of a matrix has the nodes that its step leads to from x."""
+class Step:
+    """One step of a path: row x of the matrix has the nodes that it leads to from x."""
 
-    steps: tuple[Rows, Rows]
-    degrees: tuple[Array, Array]  # of u and w, and of z
-    followed: int  # the most neighbours of one node that a step after the first leads to
+    matrix: sparse.csr_array
+    degree: Array  # the sums of the rows
 
     @classmethod
-    def of(cls, first: sparse.csr_array, second: sparse.csr_array) -> "Walk":
-        degrees = row_sums(first), row_sums(second)
-        return cls((rows_of(first), rows_of(second)), degrees, _most_followed(second))
+    def of(cls, matrix: sparse.csr_array) -> Self:
+        matrix = matrix.astype(np.float32, copy=False)
+        matrix.sort_indices()
+        return cls(matrix, matrix.sum(axis=1))
 
+    def without(self, entries: Array) -> Self:
+        """The step with the weight 0 at these (row, column) pairs."""
+        starts, columns = self.matrix.indptr, self.matrix.indices
+        weights, degree = self.matrix.data.copy(), self.degree.copy()
+        for row, column in entries:
+            own = slice(starts[row], starts[row + 1])
+            weights[own][columns[own] == column] = 0
+            degree[row] = weights[own].sum()
+        return type(self)(sparse.csr_array((weights, columns, starts), self.matrix.shape), degree)
 
-def row_sums(matrix: sparse.csr_array) -> Array:
-    return matrix.sum(axis=1).astype(np.float32)
+    def followed(self, most_steps: float) -> int:
+        """The highest limit that keeps Σ k min(k, limit) within the budget of steps."""
+        nodes = np.bincount(np.diff(self.matrix.indptr))  # of each degree
+        ends = nodes * np.arange(len(nodes))
+        steps = np.cumsum(ends.sum() - np.cumsum(ends))  # with a limit of 1, 2, 3, ...
+        budget = min(STEPS_PER_LINK * ends.sum(), most_steps)
+        return max(int(np.searchsorted(steps, budget, "right")), FEWEST_FOLLOWED)
 
 
 def path_sums(
-    walk: Walk, last: sparse.csr_array, clustering: Array, u: Array, v: Array, cores: int = 1
+    first: Step, second: Step, clustering: Array, u: Array, v: Array, cores: int = 1
 ) -> Array:
     """A row for each of SUMS, and a column for each pair (u, v).
 
-    Row v of `last` has the nodes w from which the third step leads to v.
+    `second` is the transpose of `first`, and the third step is `first` again.
     """
     order, found = np.argsort(u, kind="stable"), np.empty((len(SUMS), len(u)), np.float32)
-    given = walk.steps, walk.degrees, walk.followed, rows_of(last), clustering.astype(np.float32)
+    given = *_walk(first, second, MOST_STEPS), clustering.astype(np.float32, copy=False)
     ends = u.astype(np.uint32), v.astype(np.uint32)
     blocks = slices(len(u), _PAIRS_BLOCK)
     in_threads(lambda block: _path_sums(*given, *ends, order[block], found), blocks, cores)
@@ -82,15 +98,15 @@ def path_sums(
 
 
 def best_partners(
-    walk: Walk, taken: sparse.csr_array, nodes: Array, quotas: Array, cores: int = 1
+    first: Step, second: Step, taken: sparse.csr_array, nodes: Array, quotas: Array, cores: int = 1
 ) -> list[tuple[Array, Array]]:
     """Pairs and their scores: each node's best partners by two steps, and its best by three.
 
     `quotas` has a row for each of the nodes, with how many of each kind it may have. Partners in
-    its row of `taken` are passed over. Two steps are scored by RA. The third is like the first, is
+    its row of `taken` are passed over. Two steps are scored by RA. The third is `first` again, is
     taken from the MOST_ALIKE nodes that are most like u, and is scored by L3.
     """
-    given = walk.steps, walk.degrees, walk.followed, rows_of(taken)
+    given = *_walk(first, second, MOST_SEARCH_STEPS), rows_of(taken)
 
     def best(block: slice) -> list[tuple[Array, Array]]:
         room = quotas[block].sum(axis=0).max()
@@ -118,14 +134,10 @@ def clustering_coefficients(adjacency: sparse.csr_array) -> Array:
     return triangles / np.maximum(k * (k - 1.0) / 2, 1)
 
 
-def _most_followed(matrix: sparse.csr_array) -> int:
-    """The highest limit that keeps Σ k min(k, limit) within the budget of steps."""
-    k = np.sort(np.diff(matrix.indptr)).astype(float)
-    budget = min(STEPS_PER_LINK * k.sum(), MOST_STEPS)
-    whole = np.searchsorted(np.cumsum(k * k) + k * (k.sum() - np.cumsum(k)), budget, "right")
-    if whole == len(k):
-        return len(k)
-    return max(int((budget - (k[:whole] ** 2).sum()) / k[whole:].sum()), FEWEST_FOLLOWED)
+def _walk(first: Step, second: Step, most_steps: float) -> tuple:
+    """The steps, degrees and limit that the kernels take."""
+    steps = rows_of(first.matrix), rows_of(second.matrix)
+    return steps, (first.degree, second.degree), second.followed(most_steps)
 
 
 @kernel
@@ -174,14 +186,13 @@ def _path_sums(
     steps: tuple,
     degrees: tuple,
     followed: int,
-    last: Rows,
     clustering: Array,
     us: Array,
     vs: Array,
     order: Array,
     found: Array,
 ) -> None:
-    (starts, nodes, weights), (last_starts, last_nodes, last_weights) = steps[0], last
+    (starts, nodes, weights), (last_starts, last_nodes, last_weights) = steps
     k, zero, one = degrees[0], np.float32(0), np.float32(1)
     slot, reached = np.zeros(len(k), np.uint32), np.zeros(len(k) + 1, np.uint32)
     table, from_u = np.zeros((len(k) + 1, 4), np.float32), np.zeros(len(k), np.float32)

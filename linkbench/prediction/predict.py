@@ -15,6 +15,7 @@ from linkbench.methods.contract import Method, Setting, label
 from linkbench.methods.lookup import resolve
 from linkbench.methods.task import Task
 from linkbench.prediction import queries, results
+from linkbench.prediction.explain import check_explainable, explained
 from linkbench.prediction.forbidden import with_forbidden
 from linkbench.prediction.queries import Query
 from linkbench.support.errors import LinkbenchError
@@ -39,6 +40,7 @@ def predict(
     pairs: Any = None,
     forbid: Any = None,
     spurious: bool = False,
+    explain: bool = False,
     lambda_: float | None = None,
     estimate: bool = True,
     seed: int = 0,
@@ -59,6 +61,7 @@ def predict(
         pairs: Score these pairs, in their order: a file, a DataFrame or a list.
         forbid: Pairs that cannot be links. They are never listed, and never learned from.
         spurious: List the known links instead, least plausible first.
+        explain: Add the columns `shared`, `paths` and `because`: the evidence for each link.
         lambda_: A fixed λ for `lr` or `mpd`. With no method, it means `mpd`.
         estimate: Whether to say how many of the links to expect to be real.
         seed: The seed of the held-out links.
@@ -92,6 +95,8 @@ def predict(
     query = queries.asked(network, reading, top, node, nodes, pairs, spurious, note)
     if obstacle := chosen.obstacle(network):
         raise LinkbenchError(f"{network.name}: {obstacle}. Use another method, such as ra.")
+    if explain:
+        check_explainable(chosen, spurious)
     note(f"Method: {chosen.name}.")
 
     cores = _cores(chosen, network, jobs)
@@ -102,6 +107,8 @@ def predict(
         listing = query.answer(chosen, setting, task, note)
         if estimate and expected is None:
             expected = query.expected(chosen, setting, task, listing)
+        if explain:
+            listing = explained(listing, chosen, setting, task)
     if expected is not None:
         note(
             f"Expect about {expected:.{int(expected < 10)}f} of {query.described(listing)} to be "

@@ -1,40 +1,89 @@
+"""Fitting `stack`: hold links out, describe them, learn, and describe the whole network."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
-from scipy.special import expit
+from tqdm import tqdm
 
 from linkbench.methods.models import PairModel
-from linkbench.methods.shortlist import shortlist
 from linkbench.methods.stack import examples
-from linkbench.methods.stack.attributes import Encoded
+from linkbench.methods.stack.encoding import Encoded
 from linkbench.methods.stack.features import Describer
 from linkbench.methods.stack.learner import Learner
-from linkbench.numerics.compiled import slices
+from linkbench.methods.stack.model import Stack
+from linkbench.methods.task import Task
+from linkbench.numerics.compiled import in_threads
 from linkbench.numerics.logistic import Labels
 from linkbench.support.resources import one_thread
 
-EXAMPLE_LINKS, MOST_SPLITS = 8000, 20
-WORTH = 1
+MAX_PAIRS, MAX_PAIRS_FOR_PREDICTION = 2_000_000, 200_000  # to score without a shortlist
+Advance = Callable[[], object]
 
 
-def fitted(task):
+def fitted(task: Task) -> PairModel:
+    """The model of the task's network."""
     network, missing = task.network, task.splitter.probe_fraction
-    with one_thread():
-        encoded = None if network.attributes is None else Encoded.of(network.attributes, task.rng("encoding"))
-        parts = []
-        for number in range(task.inner_split_count(EXAMPLE_LINKS, MOST_SPLITS)):
-            split, inner = task.inner_split(number)
-            pairs, marked, weights = examples.of_split(split, inner)
-            parts.append((Describer.of(inner, encoded).table(pairs, task.cores)[1], marked, weights, network.keys(pairs)))
-        table, marked, weights, keys = (np.concatenate(x, axis=-1) for x in zip(*parts))
-        del parts
-        learner = Learner.of(table, Labels(marked, weights, (1 - missing) / (2 - missing)), keys, network.m, task.rng("trees"))
-        del table
-        describer = Describer.of(task, encoded, (1 - missing) ** 0.5)
+    # Benchmarks hold out links that leave a node with none, so there the one learner knows such nodes.
+    has_new_nodes = network.attributes is not None and task.for_prediction
+    has_new_nodes = (
+        has_new_nodes and not np.bincount(network.links.ravel(), minlength=network.n).all()
+    )
+    steps = (examples.split_count(task) + 1) * (1 + has_new_nodes) + 1
+    with one_thread(), _progress(task, steps) as advance:  # BLAS threads would change the rounding
+        encoded = _encoded(task)
+        # The links that are really missing pass for non-links, so of the links that a split's
+        # network lacks, only a share are known as held out.
+        learner = _learned(
+            task, encoded, examples.missing_links, (1 - missing) / (2 - missing), advance
+        )
+        new_node_learner = None
+        if has_new_nodes:
+            new_node_learner = _learned(task, encoded, examples.new_nodes, 1 - missing, advance)
+        # The whole network has more links than those learned on, so each counts for a little less.
+        # The full 1 − missing would suit the counts, but undervalue the ratios that are already 1.
+        stack = Stack(
+            task, Describer.of(task, encoded, (1 - missing) ** 0.5), learner, new_node_learner
+        )
+    most = MAX_PAIRS_FOR_PREDICTION if task.for_prediction else MAX_PAIRS
+    return PairModel(network, stack.score, stack.shortlist, most, reasons=stack)
 
-    def score(pairs):
-        logits = [learner(describer.table(pairs[x], task.cores)[1]) for x in slices(len(pairs), 100_000)]
-        return expit(np.concatenate(logits).astype(float) - np.log(2 - missing))
 
-    return PairModel(network, score, partial(shortlist, network, cores=task.cores), 200_000 if task.for_prediction else 2_000_000)
+def _learned(
+    task: Task, encoded: Encoded | None, sampler: examples.Sampler, share: float, advance: Advance
+) -> Learner:
+    count = examples.split_count(task)
+    each = replace(task, cores=max(task.cores // count, 1))
+
+    def described(number: int) -> tuple[np.ndarray, ...]:
+        found = sampler(each, number)
+        same_nodes = found.task.network.n == task.network.n  # a split by time drops some
+        describer = Describer.of(found.task, encoded if same_nodes else _encoded(found.task))
+        table = describer.table(found.pairs, each.cores)
+        advance()
+        return table, task.network.keys(found.pairs), found.held_out, found.boost.astype(np.float32)
+
+    parts = zip(*in_threads(described, range(count), task.cores), strict=True)
+    table, keys, held_out, boost = [np.concatenate(part, axis=-1) for part in parts]
+    del parts
+    learner = Learner.of(
+        table, Labels(held_out, boost, share), keys, task.network.m, task.rng("learner")
+    )
+    advance()
+    return learner
+
+
+def _encoded(task: Task) -> Encoded | None:
+    table = task.network.attributes
+    return None if table is None else Encoded.of(table, task.rng("attributes"))
+
+
+@contextmanager
+def _progress(task: Task, steps: int) -> Iterator[Advance]:
+    """Unlike `task.shown`, this bar appears at once, as a large network's first step is long."""
+    if not task.progress:
+        yield lambda: None
+        return
+    with tqdm(desc="Learning", total=steps, disable=None, leave=False) as bar:
+        yield bar.update

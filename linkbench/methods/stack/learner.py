@@ -4,19 +4,23 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
-from linkbench.numerics.logistic import Labels, out_of_fold_logits, regression, sigmoid
+from linkbench.numerics.logistic import Labels, out_of_fold_logits, regression
 from linkbench.numerics.trees import Trees, boosted_trees
 
 KNEE = 0.3  # a feature is linear up to this share of its mean size, and logarithmic above it
 RIDGE, LEAF_RIDGE, CALIBRATION_RIDGE = 80, 15, 10
 FOLDS = 8
-CAP = 10
-TREES = 200
+LINKS_PER_TREE, FEWEST_TREES = 60, 200
 TRUST = 0.6  # the trees start from the regression's logits, shrunk by this factor
 # On a small network trees learn its accidents. Their share of the logit grows between these sizes.
 TREES_FROM_LINKS, ONLY_TREES_FROM_LINKS = 1000, 8000
-NON_LINKS_PER_LINK, LEAST_CHANCE = 4, 0.1  # of the examples that the trees are shown
+NON_LINKS_PER_LINK, LEAST_CHANCE, MOST_DOUBT = (
+    4,
+    0.1,
+    10,
+)  # of the examples that the trees are shown
 BEND, LEAST_SLOPE = -2, 0.25  # of the calibration curve
 
 
@@ -30,7 +34,12 @@ class Learner:
 
     @classmethod
     def of(
-        cls, table: np.ndarray, labels: Labels, keys: np.ndarray, links: int, rng: np.random.Generator
+        cls,
+        table: np.ndarray,
+        labels: Labels,
+        keys: np.ndarray,
+        links: int,
+        rng: np.random.Generator,
     ) -> Self:
         """Learn from the examples, whose pairs have these keys, of a network of so many links."""
         # Holding a link out again adds little that is new, so it must not weaken the penalties.
@@ -41,10 +50,14 @@ class Learner:
         linear, logits = _Regression.of(table, labels, RIDGE * repeats, folds)
         trees, repeats = None, max(repeats, 1)
         if links > TREES_FROM_LINKS:
-            share = np.interp(np.log(links), np.log([TREES_FROM_LINKS, ONLY_TREES_FROM_LINKS]), [0, 1])
+            share = np.interp(
+                np.log(links), np.log([TREES_FROM_LINKS, ONLY_TREES_FROM_LINKS]), [0, 1]
+            )
             chosen, shown = _thinned(labels, logits, folds > 0, rng)
             ridge = LEAF_RIDGE * repeats
-            trees = _Correction.of(table.take(chosen, axis=1), shown, logits[chosen], ridge, share, rng)
+            trees = _Correction.of(
+                table.take(chosen, axis=1), shown, logits[chosen], ridge, share, rng
+            )
             unseen = np.flatnonzero(folds == 0)
             labels, logits = labels.of(unseen), trees(table.take(unseen, axis=1), logits[unseen])
         return cls(linear, trees, _Calibration.of(logits, labels, CALIBRATION_RIDGE * repeats))
@@ -97,11 +110,18 @@ class _Correction:
 
     @classmethod
     def of(
-        cls, table: np.ndarray, labels: Labels, logits: np.ndarray, ridge: float, share: float, rng: np.random.Generator
+        cls,
+        table: np.ndarray,
+        labels: Labels,
+        logits: np.ndarray,
+        ridge: float,
+        share: float,
+        rng: np.random.Generator,
     ) -> Self:
         centre = float(logits @ labels.marked / max(labels.marked.sum(), 1))
         start = centre + TRUST * (logits - centre)
-        trees = boosted_trees(np.vstack([table, logits]), labels, start, TREES, ridge, rng)
+        count = max(int(labels.marked.sum()) // LINKS_PER_TREE, FEWEST_TREES)
+        trees = boosted_trees(np.vstack([table, logits]), labels, start, count, ridge, rng)
         return cls(trees, centre, float(share))
 
     def __call__(self, table: np.ndarray, logits: np.ndarray) -> np.ndarray:
@@ -113,7 +133,7 @@ def _thinned(
     labels: Labels, logits: np.ndarray, allowed: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, Labels]:
     """The allowed examples without most of the obvious non-links, and their labels reweighted."""
-    doubt = np.minimum(labels.boost * np.sqrt(sigmoid(logits)), CAP)
+    doubt = np.minimum(labels.boost * np.sqrt(expit(logits)), MOST_DOUBT)
     wanted = NON_LINKS_PER_LINK * int(labels.marked.sum())
     chance = np.clip(doubt / max(doubt @ ~labels.marked, 1e-20) * wanted, LEAST_CHANCE, 1)
     chosen = np.flatnonzero(allowed & (labels.marked | (rng.random(len(chance)) < chance)))

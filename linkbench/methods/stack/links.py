@@ -1,49 +1,63 @@
-"""A network's links as the matrices that features are computed from."""
+"""A network's links in the forms that features are computed from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from linkbench.graph.network import Network
+from linkbench.numerics.paths import Step
 
-# Each feature belongs to a kind of evidence, which is what an explanation names.
-Feature = tuple[str, np.ndarray]
-Features = Iterator[Feature]
+# Each feature comes with the kind of evidence that it is, which is what an explanation names.
+Features = Iterator[tuple[str, np.ndarray]]
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Row x of each matrix has links of node x. If undirected, the first three are one."""
+    """Steps along the links, against them, and either way. If undirected, the three are one."""
 
-    out: sparse.csr_array
-    into: sparse.csr_array
-    either: sparse.csr_array
-    weighted_out: sparse.csr_array | None = None  # times each weight's rank, as a share
-    weighted_into: sparse.csr_array | None = None
+    out: Step
+    into: Step
+    either: Step
+    weighted: tuple[Step, Step] | None  # out and into, times each weight's rank as a share
 
     @classmethod
-    def of(cls, network: Network, worth: float) -> Self:
-        """Each link counts as `worth`.
+    def of(cls, network: Network, worth: float = 1) -> Self:
+        """Each link counts as `worth`."""
 
-        The model learns on a network with links held out. If each link of the whole network
-        counts as the share that was kept, its features are of the sizes that the model knows.
-        """
+        def both_ways(values: np.ndarray) -> tuple[Step, Step]:
+            out = Step.of(sparse.csr_array((values, a.indices, a.indptr), a.shape))
+            return out, Step.of(out.matrix.T.tocsr()) if network.directed else out
 
-        def both_ways(values: np.ndarray) -> list[sparse.csr_array]:
-            out = sparse.csr_array((values.astype(np.float32), a.indices, a.indptr), a.shape)
-            return [out, out.T.tocsr() if network.directed else out]
+        a, weighted = network.adjacency, None
+        out, into = both_ways(np.full(a.nnz, worth, np.float32))
+        if network.weights is not None:
+            weighted = both_ways(worth * np.sort(a.data).searchsorted(a.data, "right") / a.nnz)
+        either = Step.of(out.matrix.maximum(into.matrix)) if network.directed else out
+        return cls(out, into, either, weighted)
 
-        a = network.adjacency
-        out, into = both_ways(np.full(a.nnz, worth))
-        either = out.maximum(into) if network.directed else out
-        if network.weights is None:
-            return cls(out, into, either)
-        ranks = np.sort(a.data).searchsorted(a.data, "right") / a.nnz
-        return cls(out, into, either, *both_ways(worth * ranks))
+    @property
+    def n(self) -> int:
+        return len(self.out.degree)
 
     @property
     def directed(self) -> bool:
         return self.out is not self.into
+
+    def without(self, links: np.ndarray) -> Self:
+        """The same without a few links."""
+
+        def both_ways(out: Step, into: Step) -> tuple[Step, Step]:
+            if self.directed:
+                return out.without(links), into.without(links[:, ::-1])
+            out = out.without(np.r_[links, links[:, ::-1]])
+            return out, out
+
+        out, into = both_ways(self.out, self.into)
+        either = out
+        if self.directed:
+            cut = links[out.matrix[links[:, 1], links[:, 0]] == 0]
+            either = self.either.without(np.r_[cut, cut[:, ::-1]])
+        return type(self)(out, into, either, self.weighted and both_ways(*self.weighted))

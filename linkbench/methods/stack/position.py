@@ -9,9 +9,8 @@ from scipy import sparse
 from linkbench.methods.stack.links import Features, Links
 from linkbench.numerics.arrays import scaled_rows
 from linkbench.numerics.embeddings import inner_products, probes, singular_vectors, smoothed
-from linkbench.numerics.paths import row_sums
 
-DIMENSIONS, EXACT_UP_TO_NODES = 128, 256
+DIMENSIONS, FEWEST_DIMENSIONS, EXACT_UP_TO_NODES = 128, 32, 256
 MOST_ENTRIES = 32_000_000  # of one array of vectors: past this, they get fewer dimensions
 DEGREE_POWER = -1 / 3
 RANKS = (2, 8, 32, 256)
@@ -30,9 +29,9 @@ class Spectrum:
 
     @classmethod
     def of(cls, links: Links, rng: np.random.Generator, cores: int) -> Self:
-        n, symmetric = links.out.shape[0], not links.directed
-        matrix = scaled_rows(links.out, (row_sums(links.out) + 1) ** DEGREE_POWER)
-        matrix.data *= ((row_sums(links.into) + 1) ** DEGREE_POWER)[matrix.indices]
+        n, symmetric = links.n, not links.directed
+        matrix = scaled_rows(links.out.matrix, (links.out.degree + 1) ** DEGREE_POWER)
+        matrix.data *= ((links.into.degree + 1) ** DEGREE_POWER)[matrix.indices]
         left, s, right = singular_vectors(matrix, _dimensions(n), rng, symmetric, cores)
         mean_square = (matrix.data**2).sum() / n
         kept = s**2 / (s**2 + np.float32(RIDGES)[:, None] * mean_square)
@@ -45,7 +44,9 @@ class Spectrum:
         found = list(inner_products(self.left, self.right, u, v, self.filters))
         for leverage, end in zip(self.leverages, (u, v), strict=True):
             # Over 1 − leverage, a node is regressed on the others alone, as in EASE (Steck 2019).
-            found += [x / np.maximum(1 - h[end], 1e-3) for x, h in zip(found, leverage, strict=False)]
+            found += [
+                x / np.maximum(1 - h[end], 1e-3) for x, h in zip(found, leverage, strict=False)
+            ]
             yield "surroundings", leverage[1, end]
         if self.left is not self.right:
             found += list(inner_products(self.left, self.right, v, u, self.filters[[1, 4]]))
@@ -60,9 +61,8 @@ class Diffusion:
 
     @classmethod
     def of(cls, links: Links, rng: np.random.Generator, cores: int) -> Self:
-        n = links.either.shape[0]
-        start = probes(n, _dimensions(n), rng)
-        return cls(list(smoothed(averaging(links.either), start, DIFFUSION_STEPS, cores)))
+        start = probes(links.n, _dimensions(links.n), rng)
+        return cls(list(smoothed(averaging(links), start, DIFFUSION_STEPS, cores)))
 
     def __call__(self, u: np.ndarray, v: np.ndarray) -> Features:
         for signals in self.signals:
@@ -70,11 +70,13 @@ class Diffusion:
             yield from (("position", x) for x in (cosine, -np.log(1.0001 - cosine)))
 
 
-def averaging(adjacency: sparse.csr_array) -> sparse.csr_array:
+def averaging(links: Links) -> sparse.csr_array:
     """The matrix that averages each node with its neighbours."""
-    looped = adjacency.sign() + sparse.eye_array(adjacency.shape[0], dtype=np.float32)
-    return scaled_rows(looped, 1 / row_sums(looped))
+    looped = links.either.matrix.sign() + sparse.eye_array(links.n, dtype=np.float32)
+    return scaled_rows(looped, 1 / looped.sum(axis=1))
 
 
 def _dimensions(n: int) -> int:
-    return n if n <= EXACT_UP_TO_NODES else int(np.clip(MOST_ENTRIES // n // 16 * 16, 32, DIMENSIONS))
+    if n <= EXACT_UP_TO_NODES:
+        return n
+    return int(np.clip(MOST_ENTRIES // n // 16 * 16, FEWEST_DIMENSIONS, DIMENSIONS))
