@@ -14,6 +14,7 @@ from benchmarks import (
     loading,
     queries,
     scaling,
+    stack,
     sweep,
 )
 
@@ -34,6 +35,7 @@ SUITES = {
     "many-networks": scaling.many_networks,
     "loading": loading.against_networkx,
     "memory": scaling.memory,
+    **stack.SUITES,
 }
 
 if __name__ == "__main__":

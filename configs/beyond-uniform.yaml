@@ -1,15 +1,6 @@
-# Our predictor on uniform splits, as in the published figures of SEAL (Zhang and Chen 2018).
-networks:
-  - celegans
-  - usair
-  - {id: pb, splits: 3}
-  - {id: yeast, splits: 3}
-splits: {count: 20, probe_fraction: 0.1, rule: uniform, seed: 0}
-methods:
-  - cn
-  - aa
-  - ra
-  - stack
-metrics: [precision, auc]
-tuning: validation
+# SEAL's eight networks and its protocol for AUC (Zhang and Chen 2018): train on 90% of the links.
+networks: [usair, ns, pb, yeast, celegans, power, router, ecoli]
+splits: {count: 10, probe_fraction: 0.1, rule: uniform, negatives: sampled, seed: 0}
+methods: [cn, aa, ra, l3, stack]
+metrics: [auc]
 output: results/beyond-uniform
