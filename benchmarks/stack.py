@@ -115,7 +115,9 @@ def forecast() -> Iterator[Row]:
         return sum(frozenset(pair) in found for pair in table[["source", "target"]].to_numpy())
 
     values = [hits("stack", seed) for seed in range(5)]
-    yield mean("The next interactome's links in the top 500", values, 125, detail=f"l3 {hits('l3')}")
+    yield mean(
+        "The next interactome's links in the top 500", values, 125, detail=f"l3 {hits('l3')}"
+    )
 
 
 def speed() -> Iterator[Row]:
@@ -167,7 +169,9 @@ def scale() -> Iterator[Row]:
     for title, links, size in (("a hub's leaves", hub, 50_000), ("nodes", power_law, 200_000)):
         small, big = (cost(links(x))[0] for x in (size // 4, size))
         detail = f"{small:.3g} s, then {big:.3g} s"
-        yield Mean(f"Time, from {size // 4:,} to {size:,} {title}", big / small, 5, "×", True, detail)
+        yield Mean(
+            f"Time, from {size // 4:,} to {size:,} {title}", big / small, 5, "×", True, detail
+        )
     seconds, gigabytes = cost(power_law(10**6))
     yield Mean("Time, a million nodes and five million links", seconds, 600, " s", True)
     yield Mean("Memory, a million nodes and five million links", gigabytes, 6, " GB", True)

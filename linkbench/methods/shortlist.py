@@ -8,7 +8,9 @@ from linkbench.graph.pairs import NO_PAIRS, distinct, pairs_of
 from linkbench.support.seeds import generator
 
 # By each of the two scores, a node keeps a partner for each of its links, and this many more.
-EXTRA_PARTNERS, EXTRA_PER_WANTED = 5, 3
+EXTRA_PARTNERS, EXTRA_PER_WANTED = 5, 10
+# Paths of three go through this many nodes like it: more if the node's own top is wanted.
+ALIKE, ALIKE_FOR_NODES = 32, 200
 # Over the whole network, each score then keeps only its best pairs.
 FEWEST_KEPT, KEPT_PER_WANTED = 50_000, 40
 
@@ -45,6 +47,7 @@ def promising(network: Network, top: int, nodes: np.ndarray | None, cores: int =
     into = Step.of(out.matrix.T.tocsr()) if network.directed else out
     asked = np.arange(network.n) if nodes is None else nodes
     extra = EXTRA_PARTNERS + EXTRA_PER_WANTED * top // (network.n if nodes is None else 1)
+    alike = ALIKE if nodes is None else ALIKE_FOR_NODES
     kept, two_steps = max(FEWEST_KEPT, KEPT_PER_WANTED * top), network.left is None
     # Each search has two steps, whether it is for incoming arcs, and whether it uses RA and L3.
     searches, found = [(out, out, False, (two_steps, True))], [NO_PAIRS]
@@ -58,7 +61,7 @@ def promising(network: Network, top: int, nodes: np.ndarray | None, cores: int =
     for first, second, incoming, uses in searches:
         quotas = np.outer(first.degree[asked].astype(int) + min(extra, network.n), uses)
         taken = network.taken_by_node[incoming]
-        for pairs, scores in best_partners(first, second, taken, asked, quotas, cores):
+        for pairs, scores in best_partners(first, second, taken, asked, quotas, alike, cores):
             if nodes is None and len(pairs) > kept:
                 pairs = pairs[np.argpartition(-scores, kept)[:kept]]
             found.append(pairs[:, ::-1] if incoming else pairs)

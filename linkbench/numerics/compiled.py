@@ -25,7 +25,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     Numba keeps it beside the source or, if that folder is read-only, in the user's cache. It
     notices changes to that one file only, so kernels that call each other must share a file.
     """
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+    options: dict[str, Any] = {
+        "nogil": True,
+        "error_model": "numpy",
+        "fastmath": {"reassoc", "contract"},
+    }
     try:
         return njit(cache=True, **options)(function)
     except RuntimeError:  # neither folder can be written

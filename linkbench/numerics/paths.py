@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-
 from scipy import sparse
 
 from linkbench.numerics.compiled import Array, Rows, in_threads, kernel, rows_of, slices
@@ -17,7 +16,6 @@ from linkbench.numerics.compiled import Array, Rows, in_threads, kernel, rows_of
 # Exact sums cost Σk² steps. Past this budget only a sample of each hub's neighbours is followed.
 STEPS_PER_LINK, FEWEST_FOLLOWED = 1000, 100
 MOST_STEPS, MOST_SEARCH_STEPS = 2e9, 2e8  # for given pairs, and to find partners
-MOST_ALIKE = 32  # how many nodes w the search for partners takes a third step from
 _PAIRS_BLOCK, _NODES_BLOCK = 20_000, 2000
 
 # c(w) counts the paths u → z → w, and J(w) = c / (k(u) + k(w) − c) is how like u node w is.
@@ -98,15 +96,21 @@ def path_sums(
 
 
 def best_partners(
-    first: Step, second: Step, taken: sparse.csr_array, nodes: Array, quotas: Array, cores: int = 1
+    first: Step,
+    second: Step,
+    taken: sparse.csr_array,
+    nodes: Array,
+    quotas: Array,
+    alike: int,
+    cores: int = 1,
 ) -> list[tuple[Array, Array]]:
     """Pairs and their scores: each node's best partners by two steps, and its best by three.
 
     `quotas` has a row for each of the nodes, with how many of each kind it may have. Partners in
     its row of `taken` are passed over. Two steps are scored by RA. The third is `first` again, is
-    taken from the MOST_ALIKE nodes that are most like u, and is scored by L3.
+    taken from the `alike` nodes that are most like u, and is scored by L3.
     """
-    given = *_walk(first, second, MOST_SEARCH_STEPS), rows_of(taken)
+    given = *_walk(first, second, MOST_SEARCH_STEPS), rows_of(taken), alike
 
     def best(block: slice) -> list[tuple[Array, Array]]:
         room = quotas[block].sum(axis=0).max()
@@ -255,7 +259,7 @@ def _path_sums(
 
 
 @kernel
-def _eighth_power(x: float) -> float:
+def _eighth_power(x: np.float32) -> np.float32:
     """With a floor, as processors are very slow on numbers near the smallest float."""
     return max(x, np.float32(1e-3)) ** 8
 
@@ -266,6 +270,7 @@ def _best_partners(
     degrees: tuple,
     followed: int,
     taken: Rows,
+    alike: int,
     us: Array,
     quotas: Array,
     pairs: Array,
@@ -288,9 +293,9 @@ def _best_partners(
             elif quotas[place, kind]:
                 for row in range(1, rows):
                     items[row - 1], values[row - 1] = row, table[row, 0] ** 2 / k[reached[row]]
-                for alike in range(_select(items, values, rows - 1, np.int64(MOST_ALIKE))):
-                    w = reached[items[alike]]
-                    weight = table[items[alike], 2] / np.sqrt(k[w])
+                for chosen in range(_select(items, values, rows - 1, alike)):
+                    w = reached[items[chosen]]
+                    weight = table[items[chosen], 2] / np.sqrt(k[w])
                     start, stop, stride = _sample(starts, w, followed, u)
                     for at in range(start, stop, stride):
                         v = ends[count] = nodes[np.uint64(at)]

@@ -84,7 +84,7 @@ def _best_question(
     sums: Array,
 ) -> tuple[int, int]:
     """The feature and bin at which to divide all leaves, for the most Σ gradient² / information."""
-    best, most, leaves, flat = (offered[0], 0), -1.0, sums.shape[2], sums.reshape(-1)
+    best, most, leaves, flat = (offered[0], 0), np.float32(-1), sums.shape[2], sums.reshape(-1)
     penalty = np.float32(ridge)
     for feature in offered:
         for at in range(len(flat)):

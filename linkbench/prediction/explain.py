@@ -82,7 +82,7 @@ class _Route:
     arrows: tuple[str, ...]
 
     def strongest(self, u: int, v: int) -> tuple[np.ndarray, int]:
-        """The paths from u to v with the highest products, as rows of nodes, and how many there are."""
+        """The paths from u to v of highest product, as rows of nodes, and the count of all."""
         if len(self.steps) == 1:
             return np.array([[u, v]])[: int(self.steps[0][u, v] != 0)], 1
         (near_u, first), (near_v, last) = _row(self.steps[0], u), _row(self._last_reversed, v)

@@ -52,7 +52,7 @@ def _tf_idf(counts: np.ndarray) -> sparse.csr_array:
 
 def _standardised(numbers: np.ndarray) -> sparse.csr_array:
     """Z-scores with 0 for a gap. A column that has gaps is followed by one that marks them."""
-    columns = []
+    columns: list[np.ndarray] = []
     for column in numbers.T:
         known, scores = ~np.isnan(column), np.zeros(len(column))
         values = column[known]

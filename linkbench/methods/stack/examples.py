@@ -57,7 +57,7 @@ def new_nodes(task: Task, number: int) -> Examples:
     linked = distinct(network.links.ravel())
     share = min(SHARE_OF_NODES, FEWEST_LINKS / network.m)
     new = rng.permutation(linked)[: int(share * len(linked)) + 1]
-    held_out = np.isin(network.links, new).any(axis=1)
+    held_out = np.isin(network.links, new).sum(axis=1) > 0
 
     draws = (PROMISING_PER_LINK + RANDOM_PER_LINK) * int(held_out.sum())
     drawn = np.column_stack([rng.choice(new, draws), rng.choice(linked, draws)])

@@ -25,7 +25,7 @@ Advance = Callable[[], object]
 def fitted(task: Task) -> PairModel:
     """The model of the task's network."""
     network, missing = task.network, task.splitter.probe_fraction
-    # Benchmarks hold out links that leave a node with none, so there the one learner knows such nodes.
+    # In a benchmark held-out links leave some nodes with none, and the one learner learns of those.
     has_new_nodes = network.attributes is not None and task.for_prediction
     has_new_nodes = (
         has_new_nodes and not np.bincount(network.links.ravel(), minlength=network.n).all()

@@ -10,8 +10,8 @@ from linkbench.methods.stack.links import Features, Links
 from linkbench.numerics.arrays import scaled_rows
 from linkbench.numerics.embeddings import inner_products, probes, singular_vectors, smoothed
 
-DIMENSIONS, FEWEST_DIMENSIONS, EXACT_UP_TO_NODES = 128, 32, 256
-MOST_ENTRIES = 32_000_000  # of one array of vectors: past this, they get fewer dimensions
+FEWEST_DIMENSIONS, DIMENSIONS, MOST_DIMENSIONS = 32, 128, 256
+MOST_ENTRIES = 32_000_000  # of one array of vectors
 DEGREE_POWER = -1 / 3
 RANKS = (2, 8, 32, 256)
 RIDGES = (0.3, 2, 12)  # times the mean squared singular value
@@ -20,7 +20,10 @@ DIFFUSION_STEPS = (2, 5, 16, 48)
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
-    """Reconstructions U f(s) Vᵀ of the adjacency matrix, scaled by a power of the degrees."""
+    """Reconstructions U f(s) Vᵀ of the adjacency matrix, scaled by a power of the degrees.
+
+    A ridge regression of its columns on each other is one such, and a cut at some rank another.
+    """
 
     left: np.ndarray
     right: np.ndarray
@@ -32,9 +35,9 @@ class Spectrum:
         n, symmetric = links.n, not links.directed
         matrix = scaled_rows(links.out.matrix, (links.out.degree + 1) ** DEGREE_POWER)
         matrix.data *= ((links.into.degree + 1) ** DEGREE_POWER)[matrix.indices]
-        left, s, right = singular_vectors(matrix, _dimensions(n), rng, symmetric, cores)
+        left, s, right = singular_vectors(matrix, _dimensions(links), rng, symmetric, cores)
         mean_square = (matrix.data**2).sum() / n
-        kept = s**2 / (s**2 + np.float32(RIDGES)[:, None] * mean_square)
+        kept = s**2 / (s**2 + np.array(RIDGES, np.float32)[:, None] * mean_square)
         filters = [*(s * kept), *(s * (np.arange(len(s)) < rank) for rank in RANKS), s**3]
         filters += [*(np.abs(s) * kept[1:])] * symmetric
         as_u, as_v = (np.einsum("id,id,fd->fi", x, x, kept) for x in (left, right))
@@ -48,8 +51,10 @@ class Spectrum:
                 x / np.maximum(1 - h[end], 1e-3) for x, h in zip(found, leverage, strict=False)
             ]
             yield "surroundings", leverage[1, end]
-        if self.left is not self.right:
-            found += list(inner_products(self.left, self.right, v, u, self.filters[[1, 4]]))
+        if self.left is not self.right:  # directed: also one ridge and one rank of the reverse arc
+            found += list(
+                inner_products(self.left, self.right, v, u, self.filters[[1, len(RIDGES) + 1]])
+            )
         yield from (("position", x) for x in found)
 
 
@@ -61,7 +66,7 @@ class Diffusion:
 
     @classmethod
     def of(cls, links: Links, rng: np.random.Generator, cores: int) -> Self:
-        start = probes(links.n, _dimensions(links.n), rng)
+        start = probes(links.n, _dimensions(links), rng)
         return cls(list(smoothed(averaging(links), start, DIFFUSION_STEPS, cores)))
 
     def __call__(self, u: np.ndarray, v: np.ndarray) -> Features:
@@ -76,7 +81,9 @@ def averaging(links: Links) -> sparse.csr_array:
     return scaled_rows(looped, 1 / looped.sum(axis=1))
 
 
-def _dimensions(n: int) -> int:
-    if n <= EXACT_UP_TO_NODES:
-        return n
-    return int(np.clip(MOST_ENTRIES // n // 16 * 16, FEWEST_DIMENSIONS, DIMENSIONS))
+def _dimensions(links: Links) -> int:
+    """One for each node of a small network. A dense one gets more than usual, a huge one fewer."""
+    if links.n <= MOST_DIMENSIONS:
+        return links.n
+    wanted = np.clip(links.out.degree.mean(), DIMENSIONS, MOST_DIMENSIONS)
+    return max(int(min(wanted, MOST_ENTRIES / links.n)) // 16 * 16, FEWEST_DIMENSIONS)
