@@ -165,8 +165,8 @@ class SparseModel(Model):
 class Reasons(Protocol):
     """What a learned model can tell of why it scores pairs as it does."""
 
-    def without(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
-        """The score of each pair, were its own array of links not in the network."""
+    def falls(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
+        """How far the logit of each pair falls if its own array of links leaves the network."""
 
     def gains(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
         """For each kind of evidence, how much it adds to the logit of each pair."""

@@ -3,30 +3,28 @@
 Links are named as evidence only after the score has been seen to fall without them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from linkbench.graph.network import Network
-from linkbench.graph.pairs import pairs_of
+from linkbench.graph.pairs import pair_keys, pairs_of
 from linkbench.io.names import name_text
 from linkbench.methods import BUILT_IN
 from linkbench.methods.contract import Method, Setting
-from linkbench.methods.models import Model, PairModel, SparseModel
+from linkbench.methods.models import Model, PairModel, Reasons
 from linkbench.methods.task import Task
-from linkbench.numerics.arrays import quotient, scaled_rows
 from linkbench.prediction.results import Listed
+from linkbench.prediction.routes import Route, routes_of
 from linkbench.support.errors import LinkbenchError, counted
 
-MOST_NAMED, MOST_CAUSES = 3, 2
-LEAST_FALL = 1e-6  # as a share of the score: less could be rounding
-LEAST_GAIN, LEAST_SHARE_OF_BEST = 0.1, 0.25  # in logits, for a learned model to name a cause
-FORWARD, BACKWARD, EITHER = "→", "←", "–"
+NAMED = (3, 8)  # how many partners or paths to name. More are tried if the score can spare a few
+# The least fall that counts. For an index it is a share of the score, and less could be rounding.
+# For a learned model it is in logits, and must outweigh what the model does not compute again.
+LEAST_SHARE, LEAST_LOGITS = 1e-6, 0.3
+MOST_CAUSES, LEAST_SHARE_OF_STRONGEST = 2, 0.25
 NO_CAUSE = "no evidence stands out"
 # A learned model's kinds of evidence that are not particular links.
 CAUSES = {
@@ -36,183 +34,128 @@ CAUSES = {
     "attributes": "their attributes",
 }
 _BLOCK = 200
-Without = Callable[[np.ndarray, Sequence[np.ndarray]], np.ndarray]  # see `Reasons.without`
 
 
 def check_explainable(method: Method, spurious: bool) -> None:
     """Refuse at once what `explained` could not do after the fit."""
     if spurious:
         raise LinkbenchError("only missing links can be explained, not spurious ones.")
-    if not _can_explain(method):
-        others = ", ".join(name for name, x in BUILT_IN.items() if _can_explain(x))
+    if not can_explain(method):
+        others = ", ".join(name for name, x in BUILT_IN.items() if can_explain(x))
         raise LinkbenchError(
             f"{method.name} cannot trace its scores to a few links, so it cannot explain them. "
             f"These can: {others}."
         )
 
 
-def _can_explain(method: Method) -> bool:
-    """A method with a limit on the nodes scores the whole matrix at once."""
+def can_explain(method: Method) -> bool:
+    """A method with a limit on the nodes scores the whole matrix at once, so it cannot."""
     return not method.is_plugin and method.max_nodes is None
 
 
 def explained(listed: Listed, method: Method, setting: Setting, task: Task) -> Listed:
     """The listing with the columns `shared`, `paths` and `because`: empty but for candidates."""
     model, rows = listed.model, np.flatnonzero(listed.new)
+    assert model is not None
     if isinstance(model, PairModel) and model.reasons:
-        explainer = _Explainer(
-            model, _usual_routes(model.network), model.reasons.without, model.reasons.gains
-        )
+        explainer = _Explainer(task.network, routes_of(model), model.reasons, LEAST_LOGITS)
     else:
-        assert isinstance(model, SparseModel)
-        explainer = _Explainer(model, _routes_of(model), partial(_refitted, method, setting, task))
+        refits = _Refits(model, method, setting, task)
+        explainer = _Explainer(task.network, routes_of(model), refits, LEAST_SHARE)
     cells = np.full((len(listed.table), 3), "", object)
     blocks = [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
     for block in task.shown(blocks, "Explaining", len(blocks)):
-        cells[block] = explainer.cells(listed.pairs[block])
+        cells[block] = list(explainer.cells(listed.pairs[block]))
     columns = pd.DataFrame(cells, listed.table.index, ["shared", "paths", "because"], dtype=str)
     return replace(listed, table=listed.table.join(columns))
 
 
 @dataclass(frozen=True, eq=False)
-class _Route:
-    """A kind of path: a matrix for each step, and which way its link points."""
+class _Refits:
+    """The `Reasons` of an index, found by fitting it again."""
 
-    steps: tuple[sparse.csr_array, ...]
-    arrows: tuple[str, ...]
+    model: Model
+    method: Method
+    setting: Setting
+    task: Task
 
-    def strongest(self, u: int, v: int) -> tuple[np.ndarray, int]:
-        """The paths from u to v of highest product, as rows of nodes, and the count of all."""
-        if len(self.steps) == 1:
-            return np.array([[u, v]])[: int(self.steps[0][u, v] != 0)], 1
-        (near_u, first), (near_v, last) = _row(self.steps[0], u), _row(self._last_reversed, v)
-        if len(self.steps) == 2:
-            shared, i, j = np.intersect1d(near_u, near_v, assume_unique=True, return_indices=True)
-            inner, strength = shared[:, None], first[i] * last[j]
-        else:
-            middle = self.steps[1][near_u][:, near_v].tocoo()
-            inner = np.column_stack([near_u[middle.row], near_v[middle.col]])
-            strength = first[middle.row] * middle.data * last[middle.col]
-        real = (strength > 0) & (inner != v).all(axis=1)
-        best = inner[real][np.argsort(-strength[real], kind="stable")[:MOST_NAMED]]
-        return np.column_stack([np.full(len(best), u), best, np.full(len(best), v)]), real.sum()
+    def falls(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
+        """As shares of the scores. A fit needs only the links of the pair's neighbours."""
+        network, after = self.model.network, []
+        (sources, targets), keys = network.links.T.copy(), pair_keys(network.links, network.n)
+        for pair, removed in zip(pairs, links, strict=True):
+            ends, near = np.zeros((2, network.n), bool)
+            ends[pair] = True
+            near[network.links[ends[sources] | ends[targets]]] = True
+            kept = near[sources] | near[targets]
+            kept[keys.searchsorted(network.keys(removed))] = False
+            (model,) = self.method.fit(self.task.on(network.keeping(kept)), [self.setting])
+            after.append(model.score(pair[None])[0])
+        return 1 - np.array(after) / self.model.score(pairs)
 
-    def links(self, paths: np.ndarray) -> np.ndarray:
-        """The links that these paths take. For EITHER, that is both arcs."""
-        found = []
-        for arrow, ends in zip(self.arrows, pairwise(paths.T), strict=True):
-            found += [ends] * (arrow != BACKWARD) + [ends[::-1]] * (arrow != FORWARD)
-        return np.hstack(found).T
-
-    @cached_property
-    def _last_reversed(self) -> sparse.csr_array:
-        return self.steps[-1].T.tocsr()
+    def gains(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
+        """An index knows no evidence but its paths."""
+        return {}
 
 
-def _row(matrix: sparse.csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
-    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return matrix.indices[entries], matrix.data[entries]
+@dataclass(frozen=True)
+class _Evidence:
+    """A pair's paths of one kind."""
 
-
-def _routes_of(model: SparseModel) -> dict[str, _Route]:
-    """The paths that an index sums over are the steps of its product."""
-    factors, arrow = model.factors, FORWARD if model.network.directed else EITHER
-    if len(factors) == 1:
-        return {"reverse": _reverse_route(model.network)}
-    routes = {}
-    if len(factors) == 2 or factors[2].diagonal().any():  # a last step that may stay in place
-        routes["shared"] = _Route(factors[:2], (arrow,) * 2)
-    if len(factors) == 3:
-        routes["paths"] = _Route(factors, (arrow,) * 3)
-    return routes
-
-
-def _usual_routes(network: Network) -> dict[str, _Route]:
-    """Shared partners in RA's order, and in L3's the paths through nodes that are alike."""
-
-    def over_degree(step: sparse.csr_array, power: float) -> sparse.csr_array:
-        return scaled_rows(step, quotient(1, np.diff(step.indptr) ** power))
-
-    out = network.adjacency
-    into, either = (out.T.tocsr(), out.maximum(out.T)) if network.directed else (out, out)
-    arrows = (FORWARD, BACKWARD, FORWARD) if network.directed else (EITHER,) * 3
-    routes = {
-        "shared": _Route((either, over_degree(either, 1)), (EITHER,) * 2),
-        "paths": _Route((out, over_degree(into, 0.5), over_degree(out, 0.5)), arrows),
-    }
-    return routes | {"reverse": _reverse_route(network)} if network.directed else routes
-
-
-def _reverse_route(network: Network) -> _Route:
-    return _Route((network.adjacency.T.tocsr(),), (BACKWARD,))
-
-
-def _refitted(
-    method: Method, setting: Setting, task: Task, pairs: np.ndarray, links: Sequence[np.ndarray]
-) -> np.ndarray:
-    """An index's scores without the links. It is given only those of the pair's neighbours."""
-    network, scores = task.network, []
-    sources, targets = network.links.T.copy()
-    keys = network.keys(network.links)
-    for pair, removed in zip(pairs, links, strict=True):
-        ends, near = np.zeros((2, network.n), bool)
-        ends[pair] = True
-        near[network.links[ends[sources] | ends[targets]]] = True
-        kept = near[sources] | near[targets]
-        kept[keys.searchsorted(network.keys(removed))] = False
-        (model,) = method.fit(task.on(network.keeping(kept)), [setting])
-        scores.append(model.score(pair[None])[0])
-    return np.array(scores)
+    named: str  # the strongest
+    cause: str  # all of them, in a few words
+    fall: float  # without those that are named
 
 
 @dataclass(frozen=True, eq=False)
 class _Explainer:
-    model: Model
-    routes: dict[str, _Route]
-    without: Without
-    gains: Callable[[np.ndarray], dict[str, np.ndarray]] | None = None
+    network: Network
+    routes: dict[str, Route]
+    reasons: Reasons
+    least: float
 
-    def cells(self, ends: np.ndarray) -> list[list[str]]:
+    def cells(self, ends: np.ndarray) -> Iterator[list[str]]:
         """Each pair's `shared`, `paths` and `because`. Paths are read from its first end."""
-        network = self.model.network
-        pairs = pairs_of(network.keys(ends), network.n)
-        scores = self.model.score(pairs)
-        named: list[dict[str, str]] = [{} for _ in pairs]
-        causes = [dict(CAUSES) for _ in pairs]
-        falls = {kind: np.zeros(len(pairs)) for kind in self.routes}
-        for kind, route in self.routes.items():
-            paths, counts = zip(*(route.strongest(u, v) for u, v in ends), strict=True)
-            if rows := [at for at, found in enumerate(paths) if len(found)]:
-                after = self.without(pairs[rows], [route.links(paths[at]) for at in rows])
-                falls[kind][rows] = 1 - after / scores[rows]
-            for at in np.flatnonzero(falls[kind] > LEAST_FALL):
-                named[at][kind] = "; ".join(_path_text(network, x, route) for x in paths[at])
-                causes[at][kind] = _cause(kind, counts[at])
-        gains = (
-            self.gains(pairs) if self.gains else {kind: LEAST_GAIN + x for kind, x in falls.items()}
-        )
-        return [
-            [texts.get("shared", ""), texts.get("paths", ""), _because(words, gains, at)]
-            for at, (texts, words) in enumerate(zip(named, causes, strict=True))
-        ]
+        pairs = pairs_of(self.network.keys(ends), self.network.n)
+        evidence = {kind: self._evidence(kind, ends, pairs) for kind in self.routes}
+        gains = self.reasons.gains(pairs)
+        for row in range(len(pairs)):
+            own = {kind: found[row] for kind, found in evidence.items() if row in found}
+            causes = {CAUSES[kind]: x[row] for kind, x in gains.items() if kind in CAUSES}
+            causes |= {x.cause: gains[kind][row] if gains else x.fall for kind, x in own.items()}
+            named = [own[kind].named if kind in own else "" for kind in ("shared", "paths")]
+            yield [*named, self._because(causes)]
 
+    def _evidence(self, kind: str, ends: np.ndarray, pairs: np.ndarray) -> dict[int, _Evidence]:
+        """By row, for the pairs whose score falls without their strongest paths of this kind."""
+        route, found, tried = self.routes[kind], dict[int, _Evidence](), 0
+        paths, counts = zip(*(route.strongest(u, v, NAMED[-1]) for u, v in ends), strict=True)
+        for most in NAMED:
+            if rows := [at for at, count in enumerate(counts) if count > tried and at not in found]:
+                falls = self.reasons.falls(
+                    pairs[rows], [route.links(paths[x][:most]) for x in rows]
+                )
+                for row, fall in zip(rows, falls, strict=True):
+                    if fall > self.least:
+                        named = "; ".join(self._text(path, route) for path in paths[row][:most])
+                        found[row] = _Evidence(named, _cause(kind, counts[row]), fall)
+            tried = most
+        return found
 
-def _path_text(network: Network, path: np.ndarray, route: _Route) -> str:
-    """A shared partner's name, or a longer path in full."""
-    first, *others = map(name_text, network.names[path])
-    if len(path) == 3:
-        return others[0]
-    return first + "".join(f" {x} {name}" for x, name in zip(route.arrows, others, strict=True))
+    def _text(self, path: np.ndarray, route: Route) -> str:
+        """A shared partner's name, or another path in full."""
+        first, *others = map(name_text, self.network.names[path])
+        if len(path) == 3:
+            return others[0]
+        return first + "".join(f" {x} {name}" for x, name in zip(route.arrows, others, strict=True))
+
+    def _because(self, causes: dict[str, float]) -> str:
+        least = max(self.least, LEAST_SHARE_OF_STRONGEST * max(causes.values(), default=0))
+        strongest = sorted(causes, key=lambda cause: -causes[cause])[:MOST_CAUSES]
+        return " and ".join(cause for cause in strongest if causes[cause] > least) or NO_CAUSE
 
 
 def _cause(kind: str, count: int) -> str:
     if kind == "reverse":
         return "the reverse link"
     return counted(count, "shared partner" if kind == "shared" else "three-step path")
-
-
-def _because(words: dict[str, str], gains: dict[str, np.ndarray], at: int) -> str:
-    """The strongest of the causes that have words, for the pair in this place."""
-    ranked = sorted(((-x[at], words[kind]) for kind, x in gains.items() if kind in words))
-    least = max(LEAST_GAIN, -ranked[0][0] * LEAST_SHARE_OF_BEST) if ranked else 0
-    return " and ".join(text for gain, text in ranked[:MOST_CAUSES] if -gain > least) or NO_CAUSE

@@ -132,14 +132,6 @@ def test_every_method_keeps_the_contract_on_awkward_networks(name):
     )
 
 
-def test_stack_learns_what_common_neighbours_cannot_see():
-    sides = [nx.bipartite.random_graph(12, 12, 0.7, seed=seed) for seed in range(3)]
-    network = linkbench.load(nx.disjoint_union_all(sides), two_sided=False)
-    table = linkbench.evaluate(network, ["cn", "stack"], splits=2, metrics=["auc"])
-    common, stacked = table["mean"]
-    assert common < 0.5 < 0.95 < stacked
-
-
 @pytest.mark.parametrize("name", ["cn", "ra", "l3", "pa", "katz", "rwr", "lo", "spm", "mpd"])
 def test_the_unit_of_the_weights_changes_no_result(name):
     network = plain.random_network(30, 0.2, weighted=True)

@@ -50,4 +50,4 @@ class Describer:
         if self.network.directed:
             return pairs.T
         (u, v), left, k = np.sort(pairs).T, self.network.left, self.local.links.either.degree
-        return np.where(k[u] > k[v] if left is None else left[v], (v, u), (u, v))
+        return np.where(k[u] > 1.0001 * k[v] if left is None else left[v], (v, u), (u, v))

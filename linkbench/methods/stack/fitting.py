@@ -41,11 +41,9 @@ def fitted(task: Task) -> PairModel:
         new_node_learner = None
         if has_new_nodes:
             new_node_learner = _learned(task, encoded, examples.new_nodes, 1 - missing, advance)
-        # The whole network has more links than those learned on, so each counts for a little less.
-        # The full 1 − missing would suit the counts, but undervalue the ratios that are already 1.
-        stack = Stack(
-            task, Describer.of(task, encoded, (1 - missing) ** 0.5), learner, new_node_learner
-        )
+        # With each link worth a little less, the whole network's features are of the sizes learned.
+        describer = Describer.of(task, encoded, worth=1 - missing)
+    stack = Stack(task, describer, learner, new_node_learner)
     most = MAX_PAIRS_FOR_PREDICTION if task.for_prediction else MAX_PAIRS
     return PairModel(network, stack.score, stack.shortlist, most, reasons=stack)
 

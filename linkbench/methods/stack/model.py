@@ -50,10 +50,11 @@ class Stack:
                     )
         return pairs_of(distinct(*keys), network.n)
 
-    def without(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
-        """See `Reasons`."""
+    def falls(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
+        """How far the logit of each pair falls without its own array of links."""
         columns = [self.describer.without(x).table(pairs[[at]]) for at, x in enumerate(links)]
-        return expit(self._logits(pairs, np.hstack(columns)))
+        before = self._logits(pairs, self.describer.table(pairs))
+        return before - self._logits(pairs, np.hstack(columns))
 
     def gains(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
         """How far the logit falls if one kind of features takes the values of an ordinary pair."""

@@ -36,9 +36,12 @@ class Spectrum:
         matrix = scaled_rows(links.out.matrix, (links.out.degree + 1) ** DEGREE_POWER)
         matrix.data *= ((links.into.degree + 1) ** DEGREE_POWER)[matrix.indices]
         left, s, right = singular_vectors(matrix, _dimensions(links), rng, symmetric, cores)
-        mean_square = (matrix.data**2).sum() / n
+        mean_square = (matrix.data**2).sum() / n + 1e-9
         kept = s**2 / (s**2 + np.array(RIDGES, np.float32)[:, None] * mean_square)
-        filters = [*(s * kept), *(s * (np.arange(len(s)) < rank) for rank in RANKS), s**3]
+        # At its own rank a matrix is rebuilt exactly, which leaves only rounding where it is 0.
+        rank = (np.abs(s) > 1e-4).sum()
+        cuts = np.minimum(RANKS, rank // 2 if rank < len(s) or len(s) == n else rank)
+        filters = [*(s * kept), *(s * (np.arange(len(s)) < cuts[:, None])), s**3]
         filters += [*(np.abs(s) * kept[1:])] * symmetric
         as_u, as_v = (np.einsum("id,id,fd->fi", x, x, kept) for x in (left, right))
         return cls(left, right, np.array(filters), (as_u, as_v))
