@@ -35,7 +35,7 @@ def missing_links(task: Task, number: int) -> Examples:
     """Links held out as the task's are. Most of the other pairs come from the shortlist."""
     split, inner = task.inner_split(number)
     network, rng = inner.network, inner.rng("examples")
-    links = network.keys(rng.permutation(split.probe)[:MOST_LINKS])
+    links = network.keys(rng.permutation(split.probe)[: MOST_LINKS // split_count(task)])
     if split.non_link_count <= (PROMISING_PER_LINK + RANDOM_PER_LINK) * len(links):
         keys = np.r_[links, np.flatnonzero(split.non_links)]
         chance = np.ones(len(keys))
