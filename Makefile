@@ -32,7 +32,9 @@ reproduce: $(VENV)/.base
 	$(LINKBENCH) verify $$scratch/d && \
 	$(LINKBENCH) verify $$scratch/d --against results/directed && \
 	$(LINKBENCH) run configs/undirected.yaml --networks $(UNDIRECTED) --out $$scratch/u >/dev/null && \
-	$(LINKBENCH) verify $$scratch/u --against results/undirected
+	$(LINKBENCH) verify $$scratch/u --against results/undirected && \
+	$(LINKBENCH) run configs/beyond-uniform.yaml --networks celegans --out $$scratch/s >/dev/null && \
+	$(LINKBENCH) verify $$scratch/s --against results/beyond-uniform
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -22,8 +22,8 @@ from linkbench.cli.common import FOLDER, config_options, jobs_option, names
 def command(config: str, **options: Any) -> None:
     """Measure methods on networks, and write the tables.
 
-    CONFIG is a YAML file, or one of: quick, undirected, directed, beyond, beyond-uniform.
-    A run can be stopped at any time; the same command resumes it.
+    CONFIG is a YAML file, or one of: quick, undirected, directed, beyond, beyond-uniform,
+    seal-hits. A run can be stopped at any time; the same command resumes it.
 
     \b
     Examples:

@@ -20,6 +20,15 @@ def shortlist(network: Network, top: int, nodes: np.ndarray | None, cores: int =
 
     They are the `promising` ones and, where those are fewer than `top`, enough others.
 
+    Args:
+        network: Its weights are ignored.
+        top: How many pairs are wanted in all or, given `nodes`, for each node.
+        nodes: Indices of nodes, or None. In a directed network both directions are covered.
+        cores: How many threads to use.
+
+    Returns:
+        Distinct candidates, as a k × 2 array of node indices.
+
     >>> from linkbench import load
     >>> shortlist(load([(0, 1), (1, 2), (2, 3)]), 1, np.array([0])).tolist()
     [[0, 2], [0, 3]]
@@ -53,10 +62,8 @@ def promising(network: Network, top: int, nodes: np.ndarray | None, cores: int =
     searches, found = [(out, out, False, (two_steps, True))], [NO_PAIRS]
     if network.directed:
         searches = [(out, into, False, (False, True)), (into, out, True, (False, True))]
-        searches += [
-            (out, out, False, (True, False)),
-            (into, into, True, (True, False)),
-        ] * two_steps
+        if two_steps:
+            searches += [(out, out, False, (True, False)), (into, into, True, (True, False))]
         found = [network.links[np.isin(network.links, asked).any(axis=1), ::-1]]
     for first, second, incoming, uses in searches:
         quotas = np.outer(first.degree[asked].astype(int) + min(extra, network.n), uses)

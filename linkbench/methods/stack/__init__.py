@@ -14,7 +14,7 @@ from linkbench.methods.task import Task
 @grid_method(
     "stack",
     "A model learned from held-out links",
-    bytes_per_link=1000,
+    bytes_per_link=500,  # of a large network. The examples of a middling one take up to 1 GB
     seconds_per_link=5e-5,
     calibrated=True,
     holds_links_out=True,

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from tqdm import tqdm
 
+from linkbench.graph.pairs import distinct
 from linkbench.methods.models import PairModel
 from linkbench.methods.stack import examples
 from linkbench.methods.stack.encoding import Encoded
@@ -25,22 +27,17 @@ Advance = Callable[[], object]
 def fitted(task: Task) -> PairModel:
     """The model of the task's network."""
     network, missing = task.network, task.splitter.probe_fraction
-    # In a benchmark held-out links leave some nodes with none, and the one learner learns of those.
-    has_new_nodes = network.attributes is not None and task.for_prediction
-    has_new_nodes = (
-        has_new_nodes and not np.bincount(network.links.ravel(), minlength=network.n).all()
-    )
+    # In a benchmark, held-out links leave some nodes with none, so the one learner knows of those.
+    unlinked = len(distinct(network.links.ravel())) < network.n
+    has_new_nodes = unlinked and network.attributes is not None and task.for_prediction
     steps = (examples.split_count(task) + 1) * (1 + has_new_nodes) + 1
     with one_thread(), _progress(task, steps) as advance:  # BLAS threads would change the rounding
         encoded = _encoded(task)
-        # The links that are really missing pass for non-links, so of the links that a split's
-        # network lacks, only a share are known as held out.
-        learner = _learned(
-            task, encoded, examples.missing_links, (1 - missing) / (2 - missing), advance
-        )
-        new_node_learner = None
-        if has_new_nodes:
-            new_node_learner = _learned(task, encoded, examples.new_nodes, 1 - missing, advance)
+        learned = partial(_learned, task, encoded, advance)
+        # The links that are really missing pass for non-links. Of those that a split's network
+        # lacks, missing × (1 − missing) are held out, and a further `missing` are unknown.
+        learner = learned(examples.missing_links, (1 - missing) / (2 - missing))
+        new_node_learner = learned(examples.new_nodes, 1 - missing) if has_new_nodes else None
         # With each link worth a little less, the whole network's features are of the sizes learned.
         describer = Describer.of(task, encoded, worth=1 - missing)
     stack = Stack(task, describer, learner, new_node_learner)
@@ -49,8 +46,9 @@ def fitted(task: Task) -> PairModel:
 
 
 def _learned(
-    task: Task, encoded: Encoded | None, sampler: examples.Sampler, share: float, advance: Advance
+    task: Task, encoded: Encoded | None, advance: Advance, sampler: examples.Sampler, share: float
 ) -> Learner:
+    """`share` is the part of the absent links that the sampler knows as held out."""
     count = examples.split_count(task)
     each = replace(task, cores=max(task.cores // count, 1))
 
@@ -65,9 +63,8 @@ def _learned(
     parts = zip(*in_threads(described, range(count), task.cores), strict=True)
     table, keys, held_out, boost = [np.concatenate(part, axis=-1) for part in parts]
     del parts
-    learner = Learner.of(
-        table, Labels(held_out, boost, share), keys, task.network.m, task.rng("learner")
-    )
+    labels, rng = Labels(held_out, boost, share), task.rng("learner")
+    learner = Learner.of(table, labels, keys, task.network.m, rng)
     advance()
     return learner
 

@@ -15,12 +15,9 @@ FOLDS = 8
 LINKS_PER_TREE, FEWEST_TREES = 60, 200
 TRUST = 0.6  # the trees start from the regression's logits, shrunk by this factor
 # On a small network trees learn its accidents. Their share of the logit grows between these sizes.
-TREES_FROM_LINKS, ONLY_TREES_FROM_LINKS = 1000, 8000
-NON_LINKS_PER_LINK, LEAST_CHANCE, MOST_DOUBT = (
-    4,
-    0.1,
-    10,
-)  # of the examples that the trees are shown
+TREES_BETWEEN_LINKS = (1000, 8000)
+# The trees are shown a sample of the non-links, by how much doubt the regression leaves about each.
+NON_LINKS_PER_LINK, LEAST_CHANCE, MOST_DOUBT = 4, 0.1, 10
 BEND, LEAST_SLOPE = -2, 0.25  # of the calibration curve
 
 
@@ -49,15 +46,11 @@ class Learner:
         folds = rng.integers(FOLDS, size=len(pairs))[pair]
         linear, logits = _Regression.of(table, labels, RIDGE * repeats, folds)
         trees, repeats = None, max(repeats, 1)
-        if links > TREES_FROM_LINKS:
-            share = np.interp(
-                np.log(links), np.log([TREES_FROM_LINKS, ONLY_TREES_FROM_LINKS]), [0, 1]
-            )
+        if share := float(np.interp(np.log(links), np.log(TREES_BETWEEN_LINKS), [0, 1])):
+            # One fold is kept from the trees, to calibrate on.
             chosen, shown = _thinned(labels, logits, folds > 0, rng)
-            ridge = LEAF_RIDGE * repeats
-            trees = _Correction.of(
-                table.take(chosen, axis=1), shown, logits[chosen], ridge, share, rng
-            )
+            examples, ridge = table.take(chosen, axis=1), LEAF_RIDGE * repeats
+            trees = _Correction.of(examples, shown, logits[chosen], ridge, share, rng)
             unseen = np.flatnonzero(folds == 0)
             labels, logits = labels.of(unseen), trees(table.take(unseen, axis=1), logits[unseen])
         return cls(linear, trees, _Calibration.of(logits, labels, CALIBRATION_RIDGE * repeats))
@@ -122,7 +115,7 @@ class _Correction:
         start = centre + TRUST * (logits - centre)
         count = max(int(labels.marked.sum()) // LINKS_PER_TREE, FEWEST_TREES)
         trees = boosted_trees(np.vstack([table, logits]), labels, start, count, ridge, rng)
-        return cls(trees, centre, float(share))
+        return cls(trees, centre, share)
 
     def __call__(self, table: np.ndarray, logits: np.ndarray) -> np.ndarray:
         change = (TRUST - 1) * (logits - self.centre) + self.trees(np.vstack([table, logits]))
@@ -132,7 +125,7 @@ class _Correction:
 def _thinned(
     labels: Labels, logits: np.ndarray, allowed: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, Labels]:
-    """The allowed examples without most of the obvious non-links, and their labels reweighted."""
+    """The allowed examples without most of the obvious non-links, and their labels."""
     doubt = np.minimum(labels.boost * np.sqrt(expit(logits)), MOST_DOUBT)
     wanted = NON_LINKS_PER_LINK * int(labels.marked.sum())
     chance = np.clip(doubt / max(doubt @ ~labels.marked, 1e-20) * wanted, LEAST_CHANCE, 1)

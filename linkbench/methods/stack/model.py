@@ -20,6 +20,8 @@ _BLOCK = 150_000
 
 @dataclass(frozen=True, eq=False)
 class Stack:
+    """What a `PairModel` needs, the methods of `Reasons` among it."""
+
     task: Task
     describer: Describer
     learner: Learner
@@ -33,9 +35,8 @@ class Stack:
             return self._logits(pairs[block], table)
 
         rounds = self.task.shown(slices(len(blocks), cores), "Scoring", len(blocks) // cores)
-        return expit(
-            np.concatenate([x for at in rounds for x in in_threads(logits, blocks[at], cores)])
-        )
+        parts = [part for at in rounds for part in in_threads(logits, blocks[at], cores)]
+        return expit(np.concatenate(parts))
 
     def shortlist(self, top: int, nodes: np.ndarray | None) -> np.ndarray:
         """The usual one. No path leads from a new node, so all its pairs are tried."""
@@ -45,9 +46,8 @@ class Stack:
             for incoming in (False, True)[: 1 + network.directed]:
                 others = np.flatnonzero(network.partner_mask(node, incoming))
                 if len(pairs := network.pairs_with(node, others, incoming)):
-                    keys.append(
-                        network.keys(pairs[np.argsort(-self.score(pairs), kind="stable")[:top]])
-                    )
+                    best = np.argsort(-self.score(pairs), kind="stable")[:top]
+                    keys.append(network.keys(pairs[best]))
         return pairs_of(distinct(*keys), network.n)
 
     def falls(self, pairs: np.ndarray, links: Sequence[np.ndarray]) -> np.ndarray:
@@ -58,9 +58,8 @@ class Stack:
 
     def gains(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
         """How far the logit falls if one kind of features takes the values of an ordinary pair."""
-        others = negatives.uniform(
-            self.task.network, np.empty(0, int), ORDINARY_PAIRS, self.task.rng("ordinary")
-        )
+        rng = self.task.rng("ordinary pairs")
+        others = negatives.uniform(self.task.network, np.empty(0, int), ORDINARY_PAIRS, rng)
         kinds, rows = zip(*self.describer.features(others), strict=True)
         ordinary = np.median(np.array(rows, np.float32), axis=1, keepdims=True)
         table = self.describer.table(pairs, self.task.cores)

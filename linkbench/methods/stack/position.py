@@ -49,15 +49,13 @@ class Spectrum:
     def __call__(self, u: np.ndarray, v: np.ndarray) -> Features:
         found = list(inner_products(self.left, self.right, u, v, self.filters))
         for leverage, end in zip(self.leverages, (u, v), strict=True):
-            # Over 1 − leverage, a node is regressed on the others alone, as in EASE (Steck 2019).
-            found += [
-                x / np.maximum(1 - h[end], 1e-3) for x, h in zip(found, leverage, strict=False)
-            ]
+            # Over 1 − leverage, a node is regressed on the others alone, as in EASE.
+            rest = np.maximum(1 - leverage[:, end], 1e-3)
+            found += list(found[: len(RIDGES)] / rest)
             yield "surroundings", leverage[1, end]
         if self.left is not self.right:  # directed: also one ridge and one rank of the reverse arc
-            found += list(
-                inner_products(self.left, self.right, v, u, self.filters[[1, len(RIDGES) + 1]])
-            )
+            two = self.filters[[1, len(RIDGES) + 1]]
+            found += list(inner_products(self.left, self.right, v, u, two))
         yield from (("position", x) for x in found)
 
 
