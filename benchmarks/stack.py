@@ -61,7 +61,9 @@ def large() -> Iterator[Row]:
         rivals = {x: np.mean(measured(network, x, "precision", 3)) for x in ("cn", "ra", "l3")}
         best = max(rivals, key=rivals.get)
         values = measured(network, "stack", "precision", 3)
-        yield mean(f"Precision, {name}", values, target, detail=f"{best} {rivals[best]:.3f}")
+        yield mean(
+            f"Precision, {name}", values, target, detail=f"{best.upper()} {rivals[best]:.3f}"
+        )
 
 
 def citations() -> Iterator[Row]:
@@ -72,8 +74,8 @@ def citations() -> Iterator[Row]:
             split = {"probe_fraction": 0.2, "unused_fraction": unused, "negatives": "sampled"}
             values = measured(network, "stack", "hits@100", 10, **split)
             rival = np.mean(measured(network, "ra", "hits@100", 10, **split))
-            job = f"Hits@100, {name}, training on {0.8 - unused:.0%}"
-            yield mean(job, values, target, detail=f"ra {rival:.3f}")
+            job = f"Hits@100, {name.title()}, training on {0.8 - unused:.0%}"
+            yield mean(job, values, target, detail=f"NCNC {target:.3f} (published); RA {rival:.3f}")
 
 
 def food_webs() -> Iterator[Row]:
@@ -86,7 +88,7 @@ def food_webs() -> Iterator[Row]:
         webs.loc[web, "ours"] = np.mean(measured(network, "stack", "ap", 3, probe_fraction=0.2))
     for part in (webs, webs[webs.index % 10 > 0]):
         theirs, ahead = part["ap_both"].mean(), (part["ours"] > part["ap_both"]).sum()
-        detail = f"published {theirs:.3f}; ahead on {ahead}"
+        detail = f"The published model {theirs:.3f}; stack is ahead on {ahead}"
         job = f"Average precision, {len(part)} food webs"
         yield mean(job, part["ours"], round(theirs + 0.05, 3), detail=detail)
 
@@ -95,14 +97,18 @@ def fixed_splits() -> Iterator[Row]:
     folder = data("benchmarks/gowalla")
     network = linkbench.load(folder / "train.csv.gz", two_sided=True)
     values = measured(network, "stack", "node-recall@20", 3, probe=folder / "probe.csv.gz")
-    yield mean("Recall@20 of each user, Gowalla", values, 0.1824, detail="the target is LightGCN's")
+    yield mean(
+        "Recall@20 of each user, Gowalla", values, 0.1824, detail="LightGCN 0.182 (published)"
+    )
 
     folder = data("benchmarks/ogbl-ddi")
     given = {x: folder / f"{x}.csv.gz" for x in ("probe", "negatives", "validation")}
     network = linkbench.load(folder / "train.csv.gz")
     (rival,) = measured(network, "aa", "hits@20", 1, **given)
     values = measured(network, "stack", "hits@20", 3, **given)
-    yield mean("Hits@20, ogbl-ddi", values, 0.72, detail=f"aa {rival:.4f}")
+    yield mean(
+        "Hits@20, ogbl-ddi", values, 0.72, detail=f"A tuned GAE 0.944 (published); AA {rival:.3f}"
+    )
 
 
 def forecast() -> Iterator[Row]:
@@ -116,7 +122,7 @@ def forecast() -> Iterator[Row]:
 
     values = [hits("stack", seed) for seed in range(5)]
     yield mean(
-        "The next interactome's links in the top 500", values, 125, detail=f"l3 {hits('l3')}"
+        "The next interactome's links in the top 500", values, 125, detail=f"L3 {hits('l3')}"
     )
 
 

@@ -5,6 +5,7 @@ all of them and all the splits. It is not charged for the splits, SPM, metrics o
 """
 
 import json
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -78,7 +79,7 @@ def tables() -> Iterator[Row]:
 
 
 def scaled_seconds(dataset: Dataset, names: list[str]) -> np.ndarray:
-    """The time of 100 splits, raced and in full, without solving the winners on all of them.
+    """The CPU time of 100 splits, raced and in full, without solving the winners on all of them.
 
     The race itself is run and timed. What then remains is the same work on each split, so it is
     timed on two splits and scaled. The full sweep is scaled from the race's first round.
@@ -93,11 +94,12 @@ def _scaled_seconds(dataset: Dataset, method) -> tuple[float, float]:
         total = 0
         for (split, stage), indices in jobs.items():
             job = Job(method, split, stage, [method.grid[at] for at in indices])
-            took, (outcome,) = timed(compute, Batch(dataset, [job], Protocol(tuning="probe")))
+            start = time.process_time()
+            (outcome,) = compute(Batch(dataset, [job], Protocol(tuning="probe")))
+            total += time.process_time() - start
             values.update(
                 {(split, stage, at): x for at, (_, x) in zip(indices, outcome.values, strict=True)}
             )
-            total += took
         return total / len(jobs)
 
     search = Search(method, SPLITS, dataset.probe_size, True, lambda trial, x: values[trial][x])

@@ -9,10 +9,8 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def test_the_pages_have_the_tables_that_the_results_give():
-    tables = runpy.run_path(str(ROOT / "scripts/doc_tables.py"))["tables"]()
-    for page, grids in tables.items():
-        for grid in grids:
-            assert grid.markdown() in (ROOT / "docs" / page).read_text(encoding="utf-8")
+    pages = runpy.run_path(str(ROOT / "scripts/doc_tables.py"))["updated_pages"]()
+    assert pages and pages == {page: page.read_text(encoding="utf-8") for page in pages}
 
 
 def anchors(page):

@@ -23,7 +23,7 @@ def command(config: str, **options: Any) -> None:
     """Measure methods on networks, and write the tables.
 
     CONFIG is a YAML file, or one of: quick, undirected, directed, beyond, beyond-uniform,
-    seal-hits. A run can be stopped at any time; the same command resumes it.
+    seal-hits, icon550. A run can be stopped at any time; the same command resumes it.
 
     \b
     Examples:

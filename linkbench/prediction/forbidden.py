@@ -22,7 +22,7 @@ def with_forbidden(
     indices, keys = network.select_candidates(*pairs.T)
     note(f"Ruled out {counted(len(keys), 'pair')}.")
     if linked := int(np.sum(network.is_link(pairs))):
-        note(f"{counted(linked, 'forbidden pair')} in the network already: those stay links.")
+        note(f"Kept {counted(linked, 'known link')} that the forbidden pairs include.")
     unobserved = network.unobserved
     if unobserved is not None:
         unobserved = unobserved[~among(pair_keys(unobserved, network.n), keys)]

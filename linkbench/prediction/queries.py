@@ -57,7 +57,8 @@ class Query:
         return float(np.mean(task.map(hits, numbers, "Estimating")))
 
     def described(self, listed: Listed) -> str:
-        return f"these {len(distinct(self.network.keys(listed.pairs[listed.new]))):,}"
+        count = len(distinct(self.network.keys(listed.pairs[listed.new])))
+        return f"the {counted(count, 'unlinked pair')} listed"
 
 
 class Best(Query):
@@ -126,9 +127,6 @@ class GivenPairs(Query):
 
     def can_estimate(self, method: Method) -> bool:
         return method.calibrated
-
-    def described(self, listed: Listed) -> str:
-        return f"{super().described(listed)} unlinked pairs"
 
 
 class Spurious(Query):
