@@ -131,7 +131,8 @@ def _draw_nodes(
     axes: Axes, nodes: pd.DataFrame, xy: np.ndarray, radii: np.ndarray
 ) -> tuple[np.ndarray, list[Line2D]]:
     """Draw each group in its own colour and shape. Return the nodes' colours, and the legend."""
-    groups = nodes.get("group", pd.Series("", nodes.index)).astype(object).fillna("").map(str)
+    groups = nodes.get("group", pd.Series("", nodes.index)).astype(object)
+    groups = groups.map(lambda x: "" if pd.isna(x) else str(x))
     if len(order := groups.value_counts().index) > len(_LOOKS):
         groups = groups.where(groups.isin(order[: len(_LOOKS) - 1]), "(others)")
     colours, legend = np.empty(len(nodes), dtype=object), []

@@ -44,6 +44,9 @@ def test_committed_records_still_give_the_committed_tables(folder):
         Results.read(folder.parent).summary(),
         pd.read_csv(folder.parent / "summary.csv"),
     )
+    # A column with settings of several parameters is read back as text, its numbers included.
+    numbers = pd.to_numeric(committed["lambda"], errors="coerce")
+    committed["lambda"] = committed["lambda"].astype(object).where(numbers.isna(), numbers)
     pd.testing.assert_frame_equal(
         rebuilt.iloc[:, :7], committed.iloc[:, :7], check_dtype=False, atol=1e-6
     )
