@@ -40,6 +40,8 @@ class Accuracy:
 
 # A rough solve returns M − S. It has the same limit as L but is free of the residue that an
 # early stop leaves in L, which scores well where the true answer is 0 and misleads tuning.
+# Stopping at 3% would leave some curves out by 0.04, and tracking the leading subspace between
+# iterations would save under a quarter of the time and move precision by up to 0.014.
 ROUGH = Accuracy(1e-2, "float32", rough=True)
 # On sparse networks at small λ, L is a few percent of M and a residual small beside M can still
 # swamp it. A rough solve then goes on until the residual is small beside L too, or is tiny.
