@@ -209,8 +209,10 @@ def _read_config(config: ConfigLike) -> tuple[Config, Path]:
     if not path.is_file():
         shipped = shipped_configs()
         if str(config) not in shipped:
-            names = ", ".join(shipped)
-            raise LinkbenchError(f"there is no config file '{config}'. Those shipped are: {names}.")
+            raise LinkbenchError(
+                f"there is no config file '{config}'. A shipped config runs from any folder by "
+                f"its name alone: {', '.join(shipped)}."
+            )
         path = shipped[str(config)]
     with reading_from(path):
         if not isinstance(content := read_yaml(path), dict):

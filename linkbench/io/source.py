@@ -106,10 +106,12 @@ def parsing(kind: str) -> Iterator[None]:
 
 @contextmanager
 def reading_from(name: object) -> Iterator[None]:
-    """Put a file's name in front of any complaint about it."""
+    """Put a file's name in front of any complaint about it that does not begin with it."""
     try:
         yield
     except LinkbenchError as error:
+        if str(error).startswith(f"{name} "):
+            raise
         raise LinkbenchError(f"{name}: {error}") from None
     except OSError as error:
         raise LinkbenchError(f"{name}: {error.strerror}.") from None

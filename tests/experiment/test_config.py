@@ -55,3 +55,9 @@ def test_a_collections_domains_are_its_groups(mirror):
     assert len(entries) == 550 and len({entry.group for entry in entries}) == 6
     summary = linkbench.run(config, networks=[entries[38].title], splits=1, jobs=1)
     assert set(summary["group"]) == {"Social"}
+
+
+def test_a_shipped_configs_path_outside_a_clone_points_to_its_name():
+    with pytest.raises(linkbench.LinkbenchError, match=r"by its name alone: .*undirected"):
+        configured("configs/undirected.yaml")
+    assert len(configured("undirected")[0].networks) == 19

@@ -87,4 +87,5 @@ def test_names_stay_text_in_spreadsheets_and_read_back_as_typed(cli):
         assert linkbench.load(name).nodes == ("007", "-5", "=1+1")
     assert "'=1+1" in Path("out.csv").read_text()
     assert {cell.data_type for cell in openpyxl.load_workbook("out.xlsx").active["B"]} == {"s"}
-    assert "overwritten" in cli("predict", "web.csv", "--out", "web.csv", status=1).stderr
+    refusal = cli("predict", "web.csv", "--out", "web.csv", status=1).stderr
+    assert refusal.startswith("Error: web.csv would be overwritten")
